@@ -1,0 +1,1 @@
+"""What both nodes need: maps, paths, sight lines, settings and ROS adapters."""

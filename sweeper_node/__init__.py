@@ -1,0 +1,1 @@
+"""Where to patrol: beliefs about events, policies, Deep R-Learning and the ROS node."""

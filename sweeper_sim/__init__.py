@@ -1,0 +1,1 @@
+"""Simulated floors, events and robots."""
