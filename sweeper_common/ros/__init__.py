@@ -1,0 +1,1 @@
+"""What both nodes need from ROS 2: parameters, TF, QoS, diagnostics, messages and a main."""

@@ -1,0 +1,1 @@
+"""Helpers and stand-ins that several groups of tests share."""

@@ -1,0 +1,15 @@
+std_msgs/Header header
+bool is_left_pressed
+bool is_right_pressed
+bool is_light_left
+bool is_light_front_left
+bool is_light_center_left
+bool is_light_center_right
+bool is_light_front_right
+bool is_light_right
+uint16 light_signal_left
+uint16 light_signal_front_left
+uint16 light_signal_center_left
+uint16 light_signal_center_right
+uint16 light_signal_front_right
+uint16 light_signal_right
