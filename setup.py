@@ -45,6 +45,10 @@ setup(
     entry_points={
         "console_scripts": [
             "sweeper = sweeper_cli.main:main",
+            "events_node = sweeper_sim.ros.events:main",
+            "loopback_clock = sweeper_sim.ros.loopback_clock:main",
+            "stage_simulation = sweeper_sim.gazebo.stage:main",
+            "start_nav2 = sweeper_sim.ros.start_nav2:main",
         ],
     },
 )

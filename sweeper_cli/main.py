@@ -4,11 +4,13 @@ import sys
 
 import typer
 
+from sweeper_cli.world import world
 from sweeper_common.errors import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 benchmark = typer.Typer(no_args_is_help=True, help="Score policies over many seeds.")
 
+app.command()(world)
 app.add_typer(benchmark, name="benchmark")
 
 

@@ -1,0 +1,1 @@
+"""Floor plans, and the Gazebo worlds that are made from them."""

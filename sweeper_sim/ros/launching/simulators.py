@@ -1,0 +1,65 @@
+"""Each simulator, as launch actions.
+
+Gazebo is started directly: the launch files of ros_gz_sim and gazebo_ros put a shell in between,
+which can leave the server running after Ctrl-C.
+"""
+
+import os
+from typing import Any
+
+from launch.actions import ExecuteProcess
+
+from sweeper_common.assets import asset
+from sweeper_sim.ros.launching.arguments import Arguments, require
+from sweeper_sim.ros.launching.nodes import PACKAGE, end_launch_on_failure, node
+
+
+def gz(arguments: Arguments, stage: dict[str, Any]) -> list[Any]:
+    require(["ros_gz_sim", "ros_gz_bridge"])
+    # Gazebo ignores ROS's domain and namespaces, so two simulations would otherwise drive each other's robots.
+    partition = {"GZ_PARTITION": os.environ.get("GZ_PARTITION", f"sweeper_{os.getpid()}")}
+    offscreen = [] if os.environ.get("DISPLAY") else ["--headless-rendering"]
+    server = ["gz", "sim", "-s", "-r", *offscreen, "--seed", arguments["seed"], stage["world"]]
+    set_pose = f"/world/{stage['world_name']}/set_pose"
+    bridge = node(
+        "ros_gz_bridge",
+        "parameter_bridge",
+        arguments.namespace,
+        {"config_file": str(asset("config/bridge.yaml"))},
+        remappings=[(set_pose, "set_pose")],
+        arguments=[f"{set_pose}@ros_gz_interfaces/srv/SetEntityPose"],
+        additional_env=partition,
+    )
+    return [*_gazebo(arguments, server, ["gz", "sim", "-g"], partition), bridge]
+
+
+def classic(arguments: Arguments, stage: dict[str, Any]) -> list[Any]:
+    require(["gazebo_ros", "gazebo_plugins"])
+    server = ["gzserver", "--seed", arguments["seed"], "-s", "libgazebo_ros_init.so", stage["world"]]
+    clock = ["--ros-args", "-p", "gazebo:publish_rate:=50.0", "--"]
+    return _gazebo(arguments, server + clock, ["gzclient"], {"GAZEBO_MODEL_DATABASE_URI": ""})  # download nothing
+
+
+def _gazebo(arguments: Arguments, server: list[str], window: list[str], environment: dict[str, str]) -> list[Any]:
+    common = {"output": "screen", "additional_env": environment}
+    processes = [ExecuteProcess(cmd=server, name="gazebo", on_exit=end_launch_on_failure, **common)]
+    if not arguments.flag("headless"):
+        processes.append(ExecuteProcess(cmd=window, name="gazebo_window", **common))
+    return processes
+
+
+def loopback(arguments: Arguments, stage: dict[str, Any]) -> list[Any]:
+    require(["nav2_loopback_sim"])
+    namespace = f"{arguments.namespace}/sweeper"
+    simulator = node(
+        "nav2_loopback_sim",
+        "loopback_simulator",
+        namespace,
+        {"use_sim_time": True, "publish_clock": False},
+        [stage["nav2"]],
+        remappings=[("/map_server/map", "map_server/map")],
+    )
+    return [simulator, node(PACKAGE, "loopback_clock", namespace, arguments.given("real_time_factor"))]
+
+
+SIMULATORS = {"gz": gz, "classic": classic, "loopback": loopback}
