@@ -45,6 +45,7 @@ setup(
     entry_points={
         "console_scripts": [
             "sweeper = sweeper_cli.main:main",
+            "sweeper_node = sweeper_node.ros.node:main",
             "events_node = sweeper_sim.ros.events:main",
             "loopback_clock = sweeper_sim.ros.loopback_clock:main",
             "stage_simulation = sweeper_sim.gazebo.stage:main",

@@ -6,6 +6,11 @@ uint8 WHEEL_DROP_LEFT=2
 uint8 CLIFF_RIGHT=1
 uint8 CLIFF_CENTRE=2
 uint8 CLIFF_LEFT=4
+uint8 DISCHARGING=0
+uint8 DOCKING_CHARGED=2
+uint8 DOCKING_CHARGING=6
+uint8 ADAPTER_CHARGED=18
+uint8 ADAPTER_CHARGING=22
 std_msgs/Header header
 uint16 time_stamp
 uint8 bumper

@@ -1,0 +1,1 @@
+"""Everything that the sweeper node decides, without ROS: goals, maps, events, charging and memory."""

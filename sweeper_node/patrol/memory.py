@@ -1,0 +1,77 @@
+"""Saves what the patrol has learned now and then, and carries on from it after a restart."""
+
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from sweeper_node.patrol import store
+from sweeper_node.patrol.actions import Pose
+from sweeper_node.patrol.background import in_background
+from sweeper_node.patrol.charging import Charging
+from sweeper_node.patrol.clock import PatrolClock
+from sweeper_node.patrol.objects import KnownObjects
+from sweeper_node.patrol.planner import Plan
+from sweeper_node.patrol.status import Status, warn
+
+RETRY_SECONDS = 5.0
+LONGEST_DOWNTIME = 7 * 86_400.0
+
+
+class Memory:
+    """The sweeper's own time, `epoch` plus patrol time, runs on across restarts and through the downtime."""
+
+    def __init__(self, period: float, clock: PatrolClock, objects: KnownObjects, charging: Charging) -> None:
+        self.epoch = 0.0
+        self.trouble: Status | None = None
+        self._period, self._clock, self._objects, self._charging = period, clock, objects, charging
+        self._saving: Future[None] | None = None
+        self._due = 0.0
+
+    @property
+    def is_saving(self) -> bool:
+        return bool(self._saving and not self._saving.done())
+
+    @property
+    def is_up_to_date(self) -> bool:
+        return self._clock.now < self._due and not self.is_saving
+
+    def resume(self, state: store.State) -> None:
+        """Take up a building's saved state, which the sweeper has already recalled; it may be empty."""
+        now = self._clock.now
+        self._due = now + self._period
+        self._charging.dock_front = Pose(*state["dock"].tolist()) if len(state.get("dock", ())) else None
+        if state:
+            # At least `now`, so that what was seen while the map was being prepared comes after the save.
+            downtime = max(min(self._clock.ros_time - float(state["saved_at"]), LONGEST_DOWNTIME), now)
+            self.epoch = float(state["sweeper_time"]) + downtime - now
+            self._objects.table = state["objects"]
+
+    def update(self, plan: Plan | None) -> None:
+        if self._saving and self._saving.done():
+            saving, self._saving, self.trouble = self._saving, None, None
+            try:
+                saving.result()
+            except OSError as problem:
+                self.trouble = warn(f"cannot save what was learned: {problem.strerror}")
+                self._due = self._clock.now + RETRY_SECONDS
+        if plan and self._saving is None and self._clock.now >= self._due:
+            self._due = self._clock.now + self._period
+            if plan.folder:
+                self._save(plan, plan.folder)
+
+    def hurry(self) -> None:
+        """Save at the next chance."""
+        self._due = self._clock.now
+
+    def _save(self, plan: Plan, folder: Path) -> None:
+        state = plan.sweeper.memory() | {
+            "landmarks": plan.landmarks,
+            "saved_at": self._clock.ros_time,
+            "sweeper_time": self.epoch + self._clock.now,
+            "objects": self._objects.table,
+            "dock": self._charging.dock_front or (),
+        }
+        copy = {name: np.array(value) for name, value in state.items()}
+        self._saving = in_background(partial(store.save, folder, copy))

@@ -1,0 +1,129 @@
+"""Keeps the sweeper on the current map, without ever making the node wait for it."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from sweeper_common.arrays import Floats
+from sweeper_common.errors import InputError
+from sweeper_node import Sweeper
+from sweeper_node.patrol.actions import Pose
+from sweeper_node.patrol.background import in_background
+from sweeper_node.patrol.building import Building
+from sweeper_node.patrol.landmarks import SAME_BUILDING, landmarks, likeness
+from sweeper_node.patrol.senses import in_plain_view
+from sweeper_node.patrol.settings import NodeSettings
+from sweeper_node.patrol.status import Status, error, warn
+from sweeper_node.patrol.store import State, Store
+from sweeper_node.policies.deep_r import QNetwork
+
+DUTY = 0.03  # the share of a core that following the costmap may take
+BACKLOG = 3600  # calls kept for a busy sweeper
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A sweeper and the map that it works on. `folder` and `recalled` are its memory on disk, if any."""
+
+    sweeper: Sweeper
+    building: Building
+    landmarks: Floats
+    folder: Path | None
+    recalled: State
+
+
+class Planner:
+    """While a worker thread rebuilds the floor model, `plan` is None and calls to the sweeper queue up."""
+
+    def __init__(self, settings: NodeSettings, store: Store | None) -> None:
+        if settings.policy == "deep_r":
+            QNetwork(settings.model)  # a bad model is refused at start, not once a map has come
+        self.settings, self._store = settings, store
+        self._plan: Plan | None = None
+        self._job: Future[Plan] | None = None
+        self._tried: Building | None = None
+        self._failure: Status | None = None
+        self._backlog: deque[Callable[[Sweeper], None]] = deque(maxlen=BACKLOG)
+        self._started_at = self._cost = 0.0
+
+    @property
+    def plan(self) -> Plan | None:
+        return None if self._job else self._plan
+
+    @property
+    def is_busy(self) -> bool:
+        return self._job is not None
+
+    def obstacle(self, building: Building) -> Status | None:
+        """Why the robot may not drive on this building yet."""
+        if building.live is None:
+            return warn("waiting for a map on global_costmap/costmap or map")
+        if self._failure:
+            return self._failure
+        if self._plan is None or self._plan.building.bounds != building.bounds:
+            return warn("preparing the map")
+        return None
+
+    def refresh(self, now: float, building: Building) -> None:
+        if self._job is None and building.live and building is not self._tried and self._is_due(now, building):
+            self._tried, self._started_at = building, now
+            self._job = in_background(lambda: self._timed(building))
+        self.collect()
+
+    def collect(self) -> None:
+        """Take the worker's result, if it has one."""
+        if self._job and self._job.done():
+            job, self._job = self._job, None
+            try:
+                self._plan, self._failure = job.result(), None
+            except InputError as problem:
+                self._failure = error(str(problem))
+
+    def tell(self, call: Callable[[Sweeper], None]) -> None:
+        """Make a call on the sweeper, in order, as soon as it is free."""
+        if self._plan or self._job:
+            self._backlog.append(call)
+        while self.plan and self._backlog:
+            self._backlog.popleft()(self.plan.sweeper)
+
+    def _is_due(self, now: float, building: Building) -> bool:
+        if self._plan is None or self._tried is None or self._tried.bounds != building.bounds:
+            return True
+        return now - self._started_at >= max(self.settings.map_update_period, min(self._cost / DUTY, 120.0))
+
+    def _timed(self, building: Building) -> Plan:
+        start, is_first = time.thread_time(), self._plan is None
+        plan = self._rebuild(building)
+        self._cost = 0.0 if is_first else time.thread_time() - start  # the first includes loading code
+        return plan
+
+    def _rebuild(self, building: Building) -> Plan:
+        plan, occupancy, static = self._plan, building.occupancy(), building.static
+        assert static is not None
+        if plan and static is not plan.building.static:
+            is_same = likeness(plan.landmarks, static) >= SAME_BUILDING
+            plan = replace(plan, landmarks=landmarks(static)) if is_same else None
+        keepout = building.keepout(occupancy.grid)
+        if plan:
+            plan.sweeper.update_map(occupancy, keepout)
+            return replace(plan, building=building)
+        _rehearse(Sweeper(occupancy, self.settings, keepout))
+        sweeper = Sweeper(occupancy, self.settings, keepout)
+        folder, recalled = self._store.recall(static, sweeper.recall) if self._store else (None, {})
+        return Plan(sweeper, building, landmarks(static), folder, recalled)
+
+
+def _rehearse(understudy: Sweeper) -> None:
+    """Make each call once, so that nothing is left to compile while the robot drives."""
+    floor = understudy.floor
+    here = floor.point(floor.viewpoints[0])
+    for t, detections in enumerate(([here], None, [here])):
+        understudy.observe(t, *here, detections, [here], 0.0)
+        understudy.travel_time(understudy.goal())
+    understudy.recall(understudy.memory())
+    in_plain_view(floor, Pose(*here, 0.0), np.array([here]))

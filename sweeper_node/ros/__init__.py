@@ -1,0 +1,1 @@
+"""The sweeper node and the camera node: they translate messages, and little else."""

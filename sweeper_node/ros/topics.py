@@ -1,0 +1,41 @@
+"""Subscribes to a topic in whichever type, and with whichever reliability, it turns out to be published."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from rclpy.node import Node
+from rclpy.qos import ReliabilityPolicy
+
+from sweeper_common.ros import qos
+
+DEPTH = 100
+
+
+def type_name(message_type: type) -> str:
+    """As the ROS graph spells it: geometry_msgs/msg/PoseArray."""
+    return f"{message_type.__module__.partition('.')[0]}/msg/{message_type.__name__}"
+
+
+class AnyType:
+    """`poll` now and then. `wrong_type` is set while the topic carries only a type that has no callback."""
+
+    def __init__(self, node: Node, topic: str, callbacks: Mapping[type, Callable[[Any], None]]) -> None:
+        self.topic, self.wrong_type = topic, ""
+        self._node = node
+        self._choices = {type_name(kind): (kind, callback) for kind, callback in callbacks.items()}
+        self._subscription: Any = None
+        self._form: tuple[str, bool] | None = None
+
+    def poll(self) -> None:
+        publishers = self._node.get_publishers_info_by_topic(self._node.resolve_topic_name(self.topic))
+        usable = sorted(info.topic_type for info in publishers if info.topic_type in self._choices)
+        self.wrong_type = publishers[0].topic_type if publishers and not usable else ""
+        is_reliable = all(info.qos_profile.reliability == ReliabilityPolicy.RELIABLE for info in publishers)
+        if not usable or self._form == (usable[0], is_reliable):
+            return
+        if self._subscription:
+            self._node.destroy_subscription(self._subscription)
+        kind, callback = self._choices[usable[0]]
+        profile = DEPTH if is_reliable else qos.best_effort(DEPTH)
+        self._subscription = self._node.create_subscription(kind, self.topic, callback, profile)
+        self._form = usable[0], is_reliable
