@@ -144,7 +144,5 @@ loopback_simulator:
   ros__parameters:
     base_frame_id: base_link
     update_duration: 0.05
-    # It traces each beam in Python.
-    scan_publish_dur: 0.5
-    scan_angle_increment: 0.2
-    scan_range_max: 3.0
+    scan_publish_dur: 1.0
+    scan_angle_increment: 0.5

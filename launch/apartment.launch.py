@@ -9,7 +9,7 @@ def generate_launch_description() -> LaunchDescription:
     return describe(
         simulation,
         simulator="classic" if distribution() == "humble" else "gz",
-        robots="",
+        robots="auto",
         world="",
         map="",
         keepout="",

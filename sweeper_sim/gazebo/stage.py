@@ -37,7 +37,7 @@ class Request(Settings):
 
     folder: Path
     simulator: Literal["gz", "classic", "loopback"] = "gz"
-    robots: Literal["both", "sweeper", "roomba"] | None = None
+    robots: Literal["auto", "both", "sweeper", "roomba"] = "auto"
     world: str | None = None
     map: Path | None = None
     keepout: Path | None = None
@@ -116,7 +116,9 @@ def _unrotated(path: Path) -> OccupancyMap:
 
 
 def _robots(request: Request, has_goal: bool) -> list[str]:
-    choice = request.robots or ("both" if has_goal and request.simulator != "loopback" else "sweeper")
+    choice = request.robots
+    if choice == "auto":
+        choice = "both" if has_goal and request.simulator != "loopback" else "sweeper"
     if choice != "sweeper" and request.simulator == "loopback":
         raise InputError("the loopback simulator has no bumper; use robots:=sweeper")
     if choice != "sweeper" and not has_goal:

@@ -18,7 +18,7 @@ DESCRIPTIONS = {
     "use_rviz": "Open RViz.",
     "headless": "Keep Gazebo's window shut.",
     "simulator": "gz (Harmonic), classic (Gazebo 11) or loopback (Nav2's light simulator, sweeper only).",
-    "robots": "both, sweeper or roomba. By default, all that the world and the simulator allow.",
+    "robots": "both, sweeper, roomba, or auto: all that the world and the simulator allow.",
     "world": "apartment (the default), l_room, a floor plan, or an SDF file together with map.",
     "map": "A map_server YAML file.",
     "keepout": "A keepout mask, in place of the floor plan's.",
@@ -28,7 +28,9 @@ DESCRIPTIONS = {
     "seed": "Fixes every random choice.",
     "real_time_factor": "Simulated seconds per real second, if the computer keeps up.",
     "initial_pose": "X,Y,HEADING to give AMCL. By default its estimate is left alone.",
-    "base": "Which robot's topics to use.",
+    "base": "The robot: a name from config/bases, or a preset file.",
+    "nav2": "Start localisation and Nav2.",
+    "escape": "Find the pose by bumper first, then sweep.",
 }
 
 

@@ -1,6 +1,7 @@
 """This package's nodes, and RViz, as launch actions."""
 
 import json
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -60,6 +61,10 @@ def escape(arguments: Arguments, namespace: str, **values: Any) -> Node:
 
 
 def _files(shipped: str, arguments: Arguments) -> list[str]:
+    if arguments["params_file"] and not os.path.isfile(
+        arguments["params_file"]
+    ):  # launch_ros would carry on without it
+        raise InputError(f"params_file:={arguments['params_file']} is not a file; check the path")
     return [str(asset(f"config/{shipped}")), *arguments.given("params_file").values()]
 
 

@@ -51,14 +51,9 @@ def _gazebo(arguments: Arguments, server: list[str], window: list[str], environm
 def loopback(arguments: Arguments, stage: dict[str, Any]) -> list[Any]:
     require(["nav2_loopback_sim"])
     namespace = f"{arguments.namespace}/sweeper"
-    simulator = node(
-        "nav2_loopback_sim",
-        "loopback_simulator",
-        namespace,
-        {"use_sim_time": True, "publish_clock": False},
-        [stage["nav2"]],
-        remappings=[("/map_server/map", "map_server/map")],
-    )
+    # It is not shown the map, so its scans are empty: it crashes if map_server answers before it is active.
+    values = {"use_sim_time": True, "publish_clock": False}
+    simulator = node("nav2_loopback_sim", "loopback_simulator", namespace, values, [stage["nav2"]])
     return [simulator, node(PACKAGE, "loopback_clock", namespace, arguments.given("real_time_factor"))]
 
 
