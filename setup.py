@@ -46,6 +46,7 @@ setup(
         "console_scripts": [
             "sweeper = sweeper_cli.main:main",
             "sweeper_node = sweeper_node.ros.node:main",
+            "roomba_pomdp_node = roomba_pomdp_node.ros.node:main",
             "camera_node = sweeper_node.ros.camera_node:main",
             "events_node = sweeper_sim.ros.events:main",
             "loopback_clock = sweeper_sim.ros.loopback_clock:main",
