@@ -23,7 +23,7 @@ bt_navigator:
       plugin: nav2_bt_navigator::NavigateToPoseNavigator
     error_code_names: [compute_path_error_code, follow_path_error_code]
     # Milliseconds. Each tick sends feedback, and the default 20 ms for an answer aborts goals on a busy computer.
-    bt_loop_duration: 100
+    bt_loop_duration: 25
     default_server_timeout: 2000
     wait_for_service_timeout: 10000
     transform_tolerance: 0.5
@@ -56,7 +56,8 @@ controller_server:
       yaw_goal_tolerance: 0.5
     FollowPath:
       plugin: nav2_regulated_pure_pursuit_controller::RegulatedPurePursuitController
-      desired_linear_vel: 0.3
+      # Paths keep clear of walls, so it takes this to average the sweeper's `speed` along the shortest ones.
+      desired_linear_vel: 0.34
       lookahead_dist: 0.45  # a longer one cuts the corners of 1 m doorways
       rotate_to_heading_angular_vel: 1.5
       max_angular_accel: 20.0  # the base has a limit of its own

@@ -13,6 +13,10 @@ def nav2_parameters(namespace: str, distribution: str, user_file: Path | None) -
     tree = read_yaml(asset("config/nav2.yaml"))
     if distribution == "humble":
         tree = _overlay(tree, read_yaml(asset("config/nav2_humble.yaml")))
+    else:  # Humble's behaviour trees are of an older format, so it keeps Nav2's default
+        tree["bt_navigator"]["ros__parameters"]["default_nav_to_pose_bt_xml"] = str(
+            asset("config/navigate_to_pose.xml")
+        )
     if user_file:
         sections = {str(name).rpartition("/")[2]: section for name, section in read_yaml(user_file).items()}
         tree = _overlay(tree, {name: section for name, section in sections.items() if name in tree})
