@@ -74,8 +74,8 @@ def _sweeper(arguments: Arguments, namespace: str, simulator: str, stage: dict[s
 
 
 def _roomba(arguments: Arguments, namespace: str, simulator: str, stage: dict[str, Any]) -> list[Any]:
-    escape = nodes.escape(
-        arguments, namespace, base=simulator, map=stage["map"], goal=stage["goal"], stairs=stage["stairs"]
-    )
+    base = "gz" if simulator == "gz" else "gazebo_classic"
+    site = {"map": stage["map"], "goal": stage["goal"], "stairs": stage["stairs"]}
+    escape = nodes.escape(arguments, namespace, base=base, autostart=True, tf_broadcast=True, **site)
     wants_a_map_to_show = arguments.flag("use_rviz") and "sweeper" not in stage["robots"]
     return [escape, *(nav2.servers(["map_server"], namespace, stage) if wants_a_map_to_show else [])]
