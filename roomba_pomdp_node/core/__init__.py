@@ -1,0 +1,1 @@
+"""The filter, the search and the controller, which the room and the maps share."""

@@ -1,0 +1,1 @@
+"""Homing on any map, at a real base's speed."""

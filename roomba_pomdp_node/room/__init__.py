@@ -1,0 +1,1 @@
+"""The report's L-shaped room, and the default policy in it."""

@@ -1,0 +1,1 @@
+"""Making a guide for the room, offline."""

@@ -1,0 +1,1 @@
+"""Simulators for the escape half: the report's room, and a real base on any map."""
