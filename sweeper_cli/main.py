@@ -4,13 +4,20 @@ import sys
 
 import typer
 
+from sweeper_cli.escape.benchmark import benchmark_escape, benchmark_homing
+from sweeper_cli.escape.guide import guide
+from sweeper_cli.escape.trip import escape
 from sweeper_cli.world import world
 from sweeper_common.errors import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 benchmark = typer.Typer(no_args_is_help=True, help="Score policies over many seeds.")
 
+app.command()(escape)
+app.command()(guide)
 app.command()(world)
+benchmark.command("escape")(benchmark_escape)
+benchmark.command("homing")(benchmark_homing)
 app.add_typer(benchmark, name="benchmark")
 
 
