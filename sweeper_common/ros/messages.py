@@ -21,8 +21,8 @@ def seconds(stamp: Time) -> float:
 
 
 def to_stamp(time: float) -> Time:
-    whole, nanoseconds = divmod(round(time * 1e9), 10**9)
-    return Time(sec=whole, nanosec=nanoseconds)
+    carry, nanoseconds = divmod(round(time % 1 * 1e9), 10**9)
+    return Time(sec=math.floor(time) + carry, nanosec=nanoseconds)
 
 
 def to_header(frame: str, time: float) -> Header:

@@ -33,6 +33,7 @@ GOAL_FAULTS = {
 SILENCE = 4.0  # seconds without feedback or motion, after which Nav2 has lost the goal
 MOVED = 0.35  # metres that count as progress: more than a recovery's 0.3 m reverse
 NEAR_ENOUGH = 0.35  # metres: Nav2's usual goal tolerance, and a little more
+SLOWEST = 4.0  # times the expected length of a trip
 LONGEST_REST = 5.0  # seconds between tries
 HOPELESS = 5  # failures in a row
 
@@ -47,8 +48,10 @@ class Progress(Enum):
 class Trip:
     goal: Pose
     request: Request
-    deadline: float
+    seconds: float  # expected
+    sent_at: float
     heard_at: float
+    has_replaced: bool  # was another goal running when this one was sent?
     replies: int = 0
 
 
@@ -104,8 +107,7 @@ class Driver:
     def _send(self, goal: Pose, seconds: float) -> None:
         if self._trip is None:
             self._anchor, self._moved_at = self._position, self._now
-        deadline = self._now + self.settings.stall_timeout + 4 * seconds
-        self._trip = Trip(goal, self._navigator.send(goal), deadline, heard_at=self._now)
+        self._trip = Trip(goal, self._navigator.send(goal), seconds, self._now, self._now, self._trip is not None)
         self._counts["goals_sent"] += 1
         if not self._failures:
             self.trouble = None
@@ -124,20 +126,28 @@ class Driver:
             case State.CANCELED:  # not by us, since `halt` forgets the trip
                 self._yield()
                 return Progress.UNDER_WAY
-        # Nav2 also "succeeds" at the nearest point to a goal that it cannot reach.
-        if math.dist(self._position, trip.goal.point) > max(self.settings.goal_tolerance, NEAR_ENOUGH):
-            return self._give_up("Nav2 stopped short of the goal")
-        self._trip, self._failures, self.trouble = None, 0, None
-        return Progress.ARRIVED
+        return self._judge_success(trip)
 
     def _supervise(self, trip: Trip) -> Progress:
         if trip.request.replies != trip.replies:
             trip.replies, trip.heard_at = trip.request.replies, self._now
         if self._now - max(trip.heard_at, self._moved_at) > SILENCE:
             return self._retry("Nav2 has stopped answering")
-        if self._now > min(trip.deadline, self._moved_at + self.settings.stall_timeout):
+        if self._now > min(trip.sent_at + SLOWEST * trip.seconds, self._moved_at) + self.settings.stall_timeout:
             return self._give_up("Nav2 is taking too long to reach the goal")
         return Progress.UNDER_WAY
+
+    def _judge_success(self, trip: Trip) -> Progress:
+        if math.dist(self._position, trip.goal.point) <= max(self.settings.goal_tolerance, NEAR_ENOUGH):
+            self._trip, self._failures, self.trouble = None, 0, None
+            return Progress.ARRIVED
+        if trip.has_replaced:
+            # Nav2 replans once a second. If the old path runs out first, the new goal "succeeds" at the old one.
+            self._trip = None
+            self._send(trip.goal, trip.seconds)
+            return Progress.UNDER_WAY
+        # It also succeeds at the nearest point to a goal that it cannot reach.
+        return self._give_up("Nav2 stopped short of the goal")
 
     def _judge_abort(self, trip: Trip) -> Progress:
         code = trip.request.error_code

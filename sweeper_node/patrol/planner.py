@@ -42,7 +42,7 @@ class Planner:
 
     def __init__(self, settings: NodeSettings, store: Store | None) -> None:
         if settings.policy == "deep_r":
-            QNetwork(settings.model)  # a bad model is refused at start, not once a map has come
+            QNetwork.load(settings.model)  # a bad model is refused at start, not once a map has come
         self.settings, self._store = settings, store
         self._plan: Plan | None = None
         self._job: Future[Plan] | None = None

@@ -8,7 +8,7 @@ from rclpy.qos import ReliabilityPolicy
 
 from sweeper_common.ros import qos
 
-DEPTH = 100
+DEPTH = 500  # enough that a flood reaches the node, which counts it, before DDS drops it unseen
 
 
 def type_name(message_type: type) -> str:

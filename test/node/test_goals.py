@@ -1,5 +1,6 @@
 """The real node against each way in which Nav2 has been seen to treat a goal."""
 
+import itertools
 import math
 import signal
 
@@ -102,6 +103,15 @@ def test_a_goal_is_not_blamed_for_what_is_not_its_fault(rig):
     for fate in (fates.UNEXPLAINED, fates.Fate(0, 202), fates.LOST, fates.START_IN_THE_INSCRIBED_BAND):
         suffer(rig, fate)
         rig.expect_sweeping()
+    assert rig.count("goals_failed") == 0
+
+
+def test_a_goal_that_succeeds_at_the_end_of_the_old_path_is_sent_again(rig):
+    rig.nav2.replanning_delay = 1.0
+    rig.run(120)
+    goals = rig.nav2.goals
+    assert sum(a.ending == "succeed" and a.point == b.point for a, b in itertools.pairwise(goals)) > 3
+    assert rig.robot.metres > 0.7 * 0.3 * 120
     assert rig.count("goals_failed") == 0
 
 

@@ -7,8 +7,7 @@ import pytest
 
 pytest.importorskip("rclpy")
 
-from rcl_interfaces.srv import DescribeParameters, SetParameters
-from rclpy.parameter import Parameter
+from rcl_interfaces.srv import DescribeParameters
 from support.probe import Probe
 from support.processes import wait_for
 
@@ -25,11 +24,6 @@ def started(probe, text="/**: {ros__parameters: {speed: 0.5}}"):
     node = start(probe, text)
     wait_for(lambda: "settings:" in node.output or not node.running, "the node to start")
     return node
-
-
-def set_parameter(probe, name, value):
-    change = Parameter(name, value=value).to_parameter_msg()
-    return probe.call(SetParameters, "example_node/set_parameters", parameters=[change]).results[0]
 
 
 @pytest.mark.parametrize("section", ["example_node", "/**", "/robot/example_node"])
@@ -72,10 +66,10 @@ def test_parameters_carry_their_description_and_range(probe):
 
 def test_only_live_settings_change_and_only_to_valid_values(probe):
     node = started(probe)
-    assert set_parameter(probe, "speed", 1).successful
+    assert probe.set_parameter("example_node", "speed", 1).successful
     assert "speed=1.0" in node.output
-    assert "greater than 0" in set_parameter(probe, "speed", 0).reason
-    assert "restart" in set_parameter(probe, "wheels.count", 3).reason
+    assert "greater than 0" in probe.set_parameter("example_node", "speed", 0).reason
+    assert "restart" in probe.set_parameter("example_node", "wheels.count", 3).reason
     assert node.output.count("settings:") == 2
 
 

@@ -38,6 +38,7 @@ class Goal:
     pose: tuple
     fate: Fate
     accepted_at: float
+    stale_path: tuple | None  # the end of the replaced goal's path
     ending: str | None = None  # the name of the goal handle's method: succeed, abort or canceled
     code: int = 0
 
@@ -53,6 +54,7 @@ class Nav2StandIn:
         self.robot, self.time = robot, 0.0
         self.goals, self.script, self.always = [], deque(), None
         self.is_active, self.rejections = True, 0
+        self.replanning_delay = 0.0  # up to 1 s with the default behaviour tree
         self.current = None
         self._probe, self._server = probe, None
 
@@ -87,10 +89,13 @@ class Nav2StandIn:
         if goal.fate.code is not None:
             self._reverse(goal.fate.reverse)
             self.end("abort", goal.fate.code)
-        elif math.dist(self.robot.position, goal.point) <= goal.fate.gap:
+            return
+        is_replanned = self.time - goal.accepted_at > self.replanning_delay
+        target = goal.point if is_replanned else goal.stale_path or goal.point
+        if math.dist(self.robot.position, target) <= goal.fate.gap:
             self.end("succeed")
         else:
-            self.robot.drive_to(goal.point)
+            self.robot.drive_to(target)
             self.robot.advance(seconds)
             if self.robot.arrived:
                 self.end("succeed")
@@ -105,12 +110,13 @@ class Nav2StandIn:
         return GoalResponse.ACCEPT if self.is_active else GoalResponse.REJECT
 
     def _begin(self, handle):
+        stale_path = self.current and self.current.point
         if self.current:
             self.end("abort")  # even if its cancellation was already asked for
         stamped = handle.request.pose
         pose = from_pose(stamped.pose)
         fate = self.script.popleft() if self.script else self.always or self._natural_fate(stamped.header, pose)
-        self.current = Goal(handle, pose, fate, self.time)
+        self.current = Goal(handle, pose, fate, self.time, stale_path)
         self.goals.append(self.current)
 
     def _natural_fate(self, header, pose):

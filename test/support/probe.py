@@ -12,8 +12,10 @@ from pathlib import Path
 
 import rclpy
 import yaml
+from rcl_interfaces.srv import SetParameters
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
+from rclpy.parameter import Parameter
 
 from support.processes import PATIENCE, Process, wait_for
 
@@ -83,6 +85,11 @@ class Probe(Node):
         self.spin_until(future.done, f"an answer from {name}")
         self.destroy_client(client)
         return future.result()
+
+    def set_parameter(self, node_name, name, value):
+        """As `ros2 param set` does. The result has `successful` and `reason`."""
+        change = Parameter(name, value=value).to_parameter_msg()
+        return self.call(SetParameters, f"{node_name}/set_parameters", parameters=[change]).results[0]
 
     def __enter__(self):
         return self

@@ -19,12 +19,12 @@ from support.processes import wait_for
 from sweeper_common.floor import Floor
 from sweeper_common.maps import Grid, OccupancyMap
 from sweeper_common.ros import qos
-from sweeper_common.ros.messages import seconds, to_header, to_occupancy_grid, to_stamp
+from sweeper_common.ros.messages import from_occupancy_grid, seconds, to_header, to_occupancy_grid, to_stamp
 from sweeper_node.patrol.settings import NodeSettings
 from sweeper_sim.sweep import EventWorld, Robot
 
 DOOR = np.s_[25:36, 59:61]  # rows and columns of `two_rooms`
-START_UP = 600.0  # seconds; the very first start compiles
+START_UP = 300.0  # seconds; the very first start compiles
 
 
 def two_rooms(door_open=True):
@@ -56,9 +56,9 @@ class Rig:
         self._answered_at = -1.0
         probe.create_subscription(DiagnosticArray, "/diagnostics", self._on_diagnostics, 10)
 
-    def start(self):
-        """The usual beginning: maps, Nav2 and the node, until the robot is on its way."""
-        self.send_maps(self.building)
+    def start(self, known=None):
+        """Maps, Nav2 and the node, until the robot is on its way. `known` is the map, if partial."""
+        self.send_maps(known or self.building)
         self.nav2.start()
         self.start_node()
         self.await_driving()
@@ -115,6 +115,26 @@ class Rig:
 
     def call(self, service):
         return self.probe.call(Trigger, f"sweeper_node/{service}").success
+
+    def set_parameter(self, name, value):
+        return self.probe.set_parameter("sweeper_node", name, value)
+
+    def event_rate(self):
+        """The next picture on ~/event_rate."""
+        asked_at, pictures = self.clock, []
+        subscription = self.probe.create_subscription(OccupancyGrid, "sweeper_node/event_rate", pictures.append, 1)
+        self.await_condition(lambda: pictures and seconds(pictures[-1].header.stamp) > asked_at, "the event rate")
+        self.probe.destroy_subscription(subscription)
+        return from_occupancy_grid(pictures[-1])
+
+    def hottest_place(self):
+        rates = self.event_rate()
+        return rates.grid.to_world(*np.unravel_index(rates.occupancy.argmax(), rates.grid.shape))
+
+    def place(self, point):
+        """Carry the robot somewhere."""
+        self.robot.position = point
+        self.robot.drive_to(point)
 
     def step(self, pace=0.0):
         """Move the world on by one step, and wait for the node's tick. Takes at least `pace` real seconds."""
