@@ -51,6 +51,7 @@ setup(
             "events_node = sweeper_sim.ros.events:main",
             "loopback_clock = sweeper_sim.ros.loopback_clock:main",
             "stage_simulation = sweeper_sim.gazebo.stage:main",
+            "stage_robot = sweeper_cli.robot.stage:main",
             "start_nav2 = sweeper_sim.ros.start_nav2:main",
         ],
     },
