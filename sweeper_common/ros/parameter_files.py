@@ -25,7 +25,7 @@ def with_tidy_files(arguments: Sequence[str], folder: Path) -> list[str]:
     tidied = list(arguments)
     for index, path in _files(arguments):
         tidied[index] = str(folder / f"{index}.yaml")
-        Path(tidied[index]).write_text(yaml.safe_dump(dict(_sections(read_yaml(path), path)), sort_keys=False))
+        Path(tidied[index]).write_text(yaml.safe_dump(dict(sections(read_yaml(path), path)), sort_keys=False))
     return tidied
 
 
@@ -33,7 +33,7 @@ def check_files_reach(node: Node, arguments: Sequence[str]) -> None:
     """Refuse a file that misspells the node's name. One meant for other nodes gets a warning."""
     name = node.get_name()
     for _, path in _files(arguments):
-        names = [pattern.rpartition("/")[2] for pattern, _ in _sections(read_yaml(path), path)]
+        names = [pattern.rpartition("/")[2] for pattern, _ in sections(read_yaml(path), path)]
         if not names or any(fnmatch(name, pattern) for pattern in names):
             continue
         if close := difflib.get_close_matches(name, [other.lower() for other in names], n=1, cutoff=0.85):
@@ -45,13 +45,13 @@ def _files(arguments: Sequence[str]) -> list[tuple[int, Path]]:
     return [(i + 1, Path(arguments[i + 1])) for i, word in enumerate(arguments[:-1]) if word == "--params-file"]
 
 
-def _sections(tree: Any, path: Path, names: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
+def sections(tree: Any, path: Path, names: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
     """Yield (node pattern, section) for each `ros__parameters` in a tree of namespaces."""
     if not isinstance(tree, dict):
         raise InputError(f"{path}: '{'/'.join(names)}' must be under a node's name and 'ros__parameters:'")
     for key, branch in tree.items():
         if key != "ros__parameters":
-            yield from _sections(branch, path, (*names, str(key)))
+            yield from sections(branch, path, (*names, str(key)))
         elif not names or not isinstance(branch, dict | None):
             raise InputError(f"{path}: 'ros__parameters' needs a node's name above and keys below")
         elif values := dict(_flatten(branch or {})):

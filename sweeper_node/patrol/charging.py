@@ -13,6 +13,7 @@ from sweeper_node.patrol.status import Status, combined, error, ok, warn
 DOCKING_SECONDS = 180.0
 RETRY_SECONDS = 5.0
 SETTLING_SECONDS = 10.0
+POSE_WAIT = 30.0  # seconds after the start, for AMCL to take up a pose that was given on the dock
 SLIP = 0.03  # a charge that falls this much on the dock is not being charged
 HOPELESS = 3  # failures in a row
 
@@ -35,7 +36,7 @@ class Charging:
         self._phase = Phase.OUT
         self._start: Pose | None = None
         self._request: Request | None = None
-        self._wants_out = True
+        self._wants_out, self._may_undock = True, False
         self._needs_charge = self._may_be_plugged_in = self._has_just_undocked = False
         self._now = self._deadline = self._retry_at = self._settled_at = self._peak = 0.0
         self._failures = 0
@@ -56,6 +57,7 @@ class Charging:
             is_low = self.battery.is_low(now, way_back)
             self._needs_charge = is_low or (self._needs_charge and not self.battery.is_charged(now))
         self._wants_out = is_working_time and not self._needs_charge
+        self._may_undock = pose is not None or now > POSE_WAIT
         if not self.is_at_dock:
             self._phase = Phase.PARKED if self._is_docked() else Phase.OUT if self._wants_out else Phase.RETURNING
         if pose and not self.is_at_dock:
@@ -119,7 +121,7 @@ class Charging:
         if self._is_docked() is False:  # knocked off, or carried away
             self._phase = Phase.OUT
         elif self._wants_out:
-            self._phase = Phase.UNDOCKING
+            self._phase = Phase.UNDOCKING if self._may_undock else Phase.PARKED
         elif charge < min(self._peak, self.settings.battery_resume) - SLIP:  # back off, to dock again
             self._counts["docking_failures"] += 1
             self._phase = Phase.UNDOCKING

@@ -36,7 +36,7 @@ class Patrol:
         self.status = warn("starting")
         self.counts: Counter[str] = Counter()
         self.building = Building.from_settings(settings)
-        self.awaits_keepout = self._has_finished = False
+        self.awaits_keepout = self.is_escaping = self._has_finished = False
         self.clock, self.notice = PatrolClock(), Notice()
         self._store = Store(directory) if directory else None
         self.planner = Planner(settings, self._store)
@@ -75,12 +75,13 @@ class Patrol:
         return not self.is_paused
 
     def finish(self) -> None:
-        """Stop for good, and save."""
+        """Stop for good."""
         self._has_finished = True
         self.pause()
         self.memory.hurry()
 
-    def has_saved(self) -> bool:
+    def save(self) -> bool:
+        """After `finish`, call until it returns True."""
         self.planner.collect()
         self.memory.update(self.planner.plan if self._sweeper else None)
         return self._sweeper is None or self.memory.is_up_to_date
@@ -152,6 +153,8 @@ class Patrol:
         )
         if self.is_paused:
             return self._stand(ok("paused"))
+        if self.is_escaping:
+            return self._stand(ok("yielding to the escape node"))
         if self.charging.is_at_dock and not self.settings.suggest_only:
             return self.charging.step(self._way_back) or self.status
         if missing := self._missing():

@@ -7,7 +7,7 @@ from typing import Any
 from geometry_msgs.msg import PointStamped, PoseStamped
 from rclpy.clock import Clock, ClockType
 from sensor_msgs.msg import BatteryState
-from std_msgs.msg import Float32
+from std_msgs.msg import Bool, Float32
 from std_srvs.srv import Trigger
 
 from sweeper_common.arrays import Point
@@ -51,6 +51,8 @@ class SweeperNode(SettingsNode[NodeSettings]):
                 AnyType(self, "battery_state", dict.fromkeys((BatteryState, Float32), self._on_battery))
             )
 
+        self._escape = self.create_subscription(Bool, "roomba_pomdp_node/driving", self._on_escape, qos.latched())
+
         self._diagnostics, self._views = Diagnostics(self), Views(self)
         self._events = self.create_publisher(PointStamped, "~/events", 1000)
         self._tasks = self.create_publisher(PointStamped, "~/task", 10)
@@ -72,7 +74,7 @@ class SweeperNode(SettingsNode[NodeSettings]):
         self._patrol.finish()
 
     def has_stopped(self) -> bool:
-        return self._nav2.is_idle() and (self._dock is None or self._dock.is_idle()) and self._patrol.has_saved()
+        return self._patrol.save() and self._nav2.is_idle() and (self._dock is None or self._dock.is_idle())
 
     def _tick(self) -> None:
         patrol, ros_time, before = self._patrol, self.now(), self._patrol.status
@@ -107,12 +109,16 @@ class SweeperNode(SettingsNode[NodeSettings]):
     def _keep_house(self) -> None:
         """What must go on while ROS time stands still."""
         self._maps.poll()
+        self._patrol.is_escaping &= self.count_publishers(self._escape.topic_name) > 0
         for topic in self._topics:
             topic.poll()
             if topic.wrong_type:
                 self._patrol.notice.post(self._patrol.clock.now, f"cannot read {topic.topic}: it is {topic.wrong_type}")
         if time.monotonic() - self._ticked_at > STOPPED_CLOCK:
             self._report(warn("the clock stands still: use_sim_time is set, but /clock is paused or missing"))
+
+    def _on_escape(self, is_driving: Bool) -> None:
+        self._patrol.is_escaping = is_driving.data
 
     def _on_battery(self, message: BatteryState | Float32) -> None:
         value = message.data if isinstance(message, Float32) else message.percentage

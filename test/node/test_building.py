@@ -8,9 +8,8 @@ pytest.importorskip("rclpy")
 from geometry_msgs.msg import PoseArray
 from map_msgs.msg import OccupancyGridUpdate
 from nav_msgs.msg import OccupancyGrid
-from support.map_files import save_map
+from support.buildings import costmap_of, save_map, two_rooms
 from support.messages import pose_array
-from support.rig import costmap_of, two_rooms
 
 from sweeper_common.floor import Floor
 from sweeper_common.maps import Grid, OccupancyMap

@@ -12,7 +12,7 @@ pytest.importorskip("rclpy")
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import OccupancyGrid
 from support import nav2_stand_in as fates
-from support.rig import two_rooms
+from support.buildings import two_rooms
 from visualization_msgs.msg import MarkerArray
 
 from sweeper_common.ros import qos

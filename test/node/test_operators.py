@@ -7,6 +7,7 @@ pytest.importorskip("rclpy")
 from geometry_msgs.msg import PointStamped, PoseStamped
 from nav2_msgs.action import NavigateToPose
 from rclpy.action import ActionClient
+from std_msgs.msg import Bool
 
 from sweeper_common.ros import qos
 from sweeper_common.ros.messages import to_header, to_pose
@@ -34,6 +35,15 @@ def test_it_yields_to_a_goal_from_rviz(rig):
     rig.expect_standing(4)
     rig.expect_sweeping(within=6)
     assert rig.count("goals_failed") == 0
+
+
+def test_it_never_drives_while_the_escape_node_does(rig):
+    rig.connect(Bool, "roomba_pomdp_node/driving", qos.latched())
+    rig.probe.publish("roomba_pomdp_node/driving", Bool(data=True))
+    rig.expect_standing()
+    assert rig.status == "yielding to the escape node"
+    rig.probe.publish("roomba_pomdp_node/driving", Bool(data=False))
+    rig.expect_sweeping()
 
 
 def test_suggest_only_publishes_goals_and_can_be_switched_while_running(make_rig):

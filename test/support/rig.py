@@ -13,33 +13,17 @@ from nav_msgs.msg import OccupancyGrid
 from rosgraph_msgs.msg import Clock
 from std_srvs.srv import Trigger
 
+from support.buildings import costmap_of, two_rooms
 from support.messages import pose_array, transforms
 from support.nav2_stand_in import Nav2StandIn
 from support.processes import wait_for
 from sweeper_common.floor import Floor
-from sweeper_common.maps import Grid, OccupancyMap
 from sweeper_common.ros import qos
 from sweeper_common.ros.messages import from_occupancy_grid, seconds, to_header, to_occupancy_grid, to_stamp
 from sweeper_node.patrol.settings import NodeSettings
 from sweeper_sim.sweep import EventWorld, Robot
 
-DOOR = np.s_[25:36, 59:61]  # rows and columns of `two_rooms`
 START_UP = 300.0  # seconds; the very first start compiles
-
-
-def two_rooms(door_open=True):
-    """12 x 6 m at 10 cm, split by a wall at x = 6 with a door at y = 3."""
-    cells = np.pad(np.zeros((58, 118), np.int8), 1, constant_values=100)
-    cells[:, DOOR[1]] = 100
-    cells[DOOR] = 0 if door_open else 100
-    return OccupancyMap(Grid(cells.shape, 0.1), cells)
-
-
-def costmap_of(building, radius=0.25):
-    """Inflated as Nav2 does it, with hardly a cell of zero cost."""
-    cost = np.clip(98 * np.exp(-3 * (building.clearance - radius)), 1, 98)
-    cells = np.where(building.free, np.where(building.clearance < radius - 1e-9, 99, cost), building.occupancy)
-    return OccupancyMap(building.grid, cells.astype(np.int8), inflated=True)
 
 
 class Rig:

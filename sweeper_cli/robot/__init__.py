@@ -1,0 +1,1 @@
+"""Real robots: their presets, and the files that robot.launch.py needs."""

@@ -1,0 +1,93 @@
+"""The figures of docs/sweeper-node.md: ./run --ros python test/benchmark_node.py --help"""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import typer
+from support import trials
+from support.probe import Probe
+from support.rig import Rig
+from support.soak import Soak
+
+from sweeper_common.assets import asset
+from sweeper_common.floor import Floor
+from sweeper_common.maps import load_map
+from sweeper_node import Sweeper
+from sweeper_node.patrol.settings import NodeSettings
+from sweeper_sim.sweep import EventWorld, load_scenario, run_shift
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+APARTMENT = asset("worlds/apartment.yaml")
+
+
+@app.command()
+def hour(map: Path = APARTMENT, scenario: str = "dust", policy: str = "deep_r", seeds: int = 5):
+    """Detections in an hour on the real node, beside the same policy without ROS."""
+    building, totals = load_map(map), np.zeros(2)
+    for seed in range(seeds):
+        settings = NodeSettings(policy=policy, seed=seed)
+        world = EventWorld(Floor(building, settings), load_scenario(scenario), seed)
+        direct = run_shift(Sweeper(building, settings), world, 3600).detections
+        with Probe() as probe:
+            rig = Rig(probe, building, world.start, policy=policy, seed=seed, merge_radius=0).start()
+            rig.place(world.start)
+            world = rig.play(load_scenario(scenario), seed)
+            rig.run(3600)
+        floor = rig.robot.floor
+        strays = sum(not floor.drivable.flat[floor.cell(*goal.point)] for goal in rig.nav2.goals)
+        totals += rig.count("events"), direct
+        print(
+            f"seed {seed}: node {rig.count('events')}, without ROS {direct}; {rig.values}; {strays} goals off the floor"
+        )
+    print(f"node / without ROS: {totals[0] / totals[1]:.3f}")
+
+
+@app.command()
+def soak(days: float = 7, policy: str = "deep_r", seed: int = 0):
+    """Days on the real node, with random faults."""
+    with Probe() as probe:
+        trial = Soak(probe, seed, policy=policy)
+        for quarter in range(1, round(4 * days) + 1):
+            trial.run(quarter * 21_600 - trial.rig.time)
+            print(
+                f"day {quarter / 4}: {trial.faults} faults, longest stall {trial.longest_stall} s, "
+                f"longest watch {trial.longest_watch} s, "
+                f"lowest charge {trial.base.lowest_charge:.2f}, {trial.base.dockings} dockings, "
+                f"{trial.goals_in_zone} goals in the zone, {trial.memory():.1f} MB",
+                flush=True,
+            )
+
+
+@app.command()
+def kills(count: int = 200):
+    """Learning lost to SIGKILL at random moments."""
+    with tempfile.TemporaryDirectory() as folder:
+        losses, in_a_save = trials.kill_at_random(Path(folder), count)
+    print(f"the state opened {len(losses)} times; {in_a_save} kills hit a save; at most {max(losses):.0f} s lost")
+
+
+@app.command()
+def restart(scenario: str = "dust", policy: str = "deep_r", seeds: int = 10, hours_before: int = 2):
+    """Detections in the hour after a restart, beside an unbroken run and a restart without memory."""
+    building, totals = load_map(APARTMENT), np.zeros(3)
+    for seed in range(seeds):
+        with tempfile.TemporaryDirectory() as folder:
+            cases = (None, False), (Path(folder), True), (None, True)
+            totals += [
+                trials.detections_after_restart(building, scenario, seed, directory, hours_before, again, policy=policy)
+                for directory, again in cases
+            ]
+    print(f"restarted / unbroken: {totals[1] / totals[0]:.3f}; without memory: {totals[2] / totals[0]:.3f}")
+
+
+@app.command()
+def objects(seeds: int = 10):
+    """Events counted from a repeating, jittering detector."""
+    for jitter in (0.05, 0.1, 0.15):
+        events, truth = np.sum([trials.count_objects(seed, jitter) for seed in range(seeds)], axis=0)
+        print(f"jitter {jitter} m: {events} events for {truth} objects")
+
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,29 @@
+"""Short runs of the trials in benchmark_node.py."""
+
+import pytest
+from support import trials
+
+
+def test_a_kill_at_any_moment_loses_under_a_minute(tmp_path):
+    losses, _ = trials.kill_at_random(tmp_path, kills=15)
+    assert max(losses) <= 60
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_jittering_detector_gives_one_event_per_object(seed):
+    events, objects = trials.count_objects(seed, jitter=0.07, seconds=200)
+    assert events == pytest.approx(objects, rel=0.05)
+
+
+@pytest.mark.ros
+def test_half_an_hour_of_random_faults(probe):
+    from support.soak import Soak
+
+    trial = Soak(probe, seed=1, runtime=1200, policy="planner")
+    trial.run(1800, calm=60)
+    assert trial.faults > 10
+    assert trial.longest_stall <= 10
+    assert trial.longest_watch < 300
+    assert trial.base.dockings > 0
+    assert trial.base.lowest_charge > 0
+    assert trial.goals_in_zone == 0

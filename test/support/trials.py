@@ -1,0 +1,76 @@
+"""Long trials of the sweeper node. CI runs each briefly, and benchmark_node.py runs them in full."""
+
+import multiprocessing
+import time
+
+import numpy as np
+
+from support.buildings import two_rooms
+from support.offline_patrol import OfflinePatrol
+from sweeper_common.floor import Floor
+from sweeper_node.patrol import store
+from sweeper_node.patrol.settings import NodeSettings
+from sweeper_sim.sweep import EventWorld, load_scenario
+
+
+def kill_at_random(directory, kills, seed=0):
+    """SIGKILL a forked patrol again and again. Returns the seconds lost by each, and how many hit a save."""
+    settings = NodeSettings(policy="planner", merge_radius=0)
+    run = OfflinePatrol(
+        two_rooms(), settings, (2.05, 3.05), lambda t, pose: [pose[:2]] if t % 20 == 0 else [], directory
+    )
+    run.run(100)
+    forks, rng, folder = multiprocessing.get_context("fork"), np.random.default_rng(seed), directory / "building-1"
+    reached = forks.RawValue("d", run.time)
+
+    def live():
+        run.time = reached.value
+        run.restart()
+        while True:
+            run.run(1)
+            reached.value = run.time
+
+    losses, in_a_save = [], 0
+    for _ in range(kills):
+        child, began = forks.Process(target=live), reached.value
+        child.start()
+        while reached.value < began + 50 and child.is_alive():
+            time.sleep(0.005)
+        time.sleep(rng.uniform(0, 0.05))
+        assert child.is_alive()
+        child.kill()
+        child.join()
+        in_a_save += (folder / store.PARTIAL).exists()
+        reader = store.Store(directory)
+        _, state = reader.recall(two_rooms(), run.patrol.planner.plan.sweeper.recall)
+        assert not reader.set_aside
+        losses.append(reached.value - float(state["saved_at"]))
+    return losses, in_a_save
+
+
+def detections_after_restart(building, scenario, seed, directory, hours_before, restart, **parameters):
+    """The detections of one more hour. With `restart`, the patrol is killed and started again first."""
+    settings = NodeSettings(merge_radius=0, seed=seed, **parameters)
+    world = EventWorld(Floor(building, settings), load_scenario(scenario), seed)
+    run = OfflinePatrol(building, settings, world.start, lambda t, pose: world.look(t, *pose)[0], directory)
+    run.run(3600 * hours_before)
+    before = world.detected
+    if restart:
+        run.restart()
+    run.run(3600)
+    return world.detected - before
+
+
+def count_objects(seed, jitter, seconds=300):
+    """Rows of objects 0.5 m apart, each reported on 80% of the frames in range. Returns (events, objects)."""
+    rng = np.random.default_rng(seed)
+    corners = np.array([(1, 1), (3, 3.5), (7.5, 1), (9, 3.5)]) + rng.uniform(0, 0.5, (4, 2))
+    objects = (corners[:, None] + 0.5 * np.argwhere(np.ones((3, 2)))).reshape(-1, 2)
+
+    def detect(_, pose):
+        seen = objects[(np.hypot(*(objects - pose[:2]).T) < 2) & (rng.random(len(objects)) < 0.8)]
+        return rng.normal(seen, jitter)
+
+    run = OfflinePatrol(two_rooms(), NodeSettings(policy="coverage"), (2.05, 3.05), detect)
+    run.run(seconds, step=0.2)
+    return run.patrol.counts["events"], len(objects)
