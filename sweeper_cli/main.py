@@ -4,18 +4,28 @@ import sys
 
 import typer
 
+from sweeper_cli.doctor import doctor
 from sweeper_cli.escape.benchmark import benchmark_escape, benchmark_homing
 from sweeper_cli.escape.guide import guide
 from sweeper_cli.escape.trip import escape
+from sweeper_cli.sweep.benchmark import benchmark_sweep
+from sweeper_cli.sweep.demo import demo
+from sweeper_cli.sweep.simulate import simulate
+from sweeper_cli.sweep.train import train
 from sweeper_cli.world import world
 from sweeper_common.errors import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 benchmark = typer.Typer(no_args_is_help=True, help="Score policies over many seeds.")
 
+app.command()(demo)
+app.command()(simulate)
+app.command()(train)
+app.command()(doctor)
 app.command()(escape)
 app.command()(guide)
 app.command()(world)
+benchmark.command("sweep")(benchmark_sweep)
 benchmark.command("escape")(benchmark_escape)
 benchmark.command("homing")(benchmark_homing)
 app.add_typer(benchmark, name="benchmark")

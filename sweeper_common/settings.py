@@ -90,6 +90,9 @@ class _Loader(yaml.SafeLoader):
         return node
 
 
+_Loader.add_constructor("tag:yaml.org,2002:python/tuple", _Loader.construct_yaml_seq)  # as launch_ros writes lists
+
+
 def read_yaml(path: str | Path) -> dict[str, Any]:
     """The keys and values of a YAML file."""
     try:

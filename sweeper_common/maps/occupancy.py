@@ -24,6 +24,16 @@ class OccupancyMap:
     occupancy: NDArray[np.int8]
     inflated: bool = False
 
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, OccupancyMap)
+            and (self.grid, self.inflated) == (other.grid, other.inflated)
+            and np.array_equal(self.occupancy, other.occupancy)
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.grid)
+
     @cached_property
     def free(self) -> Mask:
         """Known floor with nothing on it. Sight passes through these cells only."""

@@ -1,0 +1,15 @@
+description: Dust whose six spots move every four hours.
+sources:
+  - kind: binomial
+    rate: 0.09
+    spots: 6
+    separation: 6.0
+    sites_per_spot: 3
+    spread: 1.5
+    bound: 2
+    move_every: 14400
+  - kind: binomial
+    rate: 0.01
+    spots: 100
+    spread: 0.5
+    bound: 2

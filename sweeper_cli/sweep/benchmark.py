@@ -1,0 +1,69 @@
+"""`sweeper benchmark sweep`."""
+
+import json
+from dataclasses import replace
+from typing import Annotated, Any
+
+import typer
+
+from sweeper_cli.escape.options import Json
+from sweeper_cli.sweep import options
+from sweeper_cli.sweep.demo import POLICIES
+
+FIVE_KINDS = "dust", "periodic", "fleeting", "litter", "drift"
+
+
+def benchmark_sweep(
+    map_file: options.MapFile = None,
+    params: options.Params = None,
+    scenarios: Annotated[
+        list[str] | None, typer.Option("--scenario", metavar="NAME|FILE", help="May be repeated. By default, five.")
+    ] = None,
+    policies: Annotated[
+        list[str] | None, typer.Option("--policy", help="May be repeated. The first is compared with the others.")
+    ] = None,
+    model: Annotated[str | None, typer.Option(metavar="FILE.onnx", help="A network from `sweeper train`.")] = None,
+    max_revisit: Annotated[float | None, typer.Option(metavar="SECONDS", help="inf is no limit.")] = None,
+    hours: options.Hours = 8,
+    seeds: Annotated[int, typer.Option(min=2, max=10_000, help="Shifts for each scenario and policy.")] = 5,
+    first_seed: Annotated[int, typer.Option(min=0)] = 0,
+    jobs: Annotated[int | None, typer.Option(min=1, max=1024, help="Processes. By default, one for each core.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Score the policies on the same events, over many shifts."""
+    from sweeper_sim.sweep import load_scenario
+    from sweeper_sim.sweep.comparison import compare
+    from sweeper_sim.sweep.trial import run_trials
+
+    scenarios = list(dict.fromkeys(scenarios or FIVE_KINDS))
+    policies = list(dict.fromkeys(map(str.lower, policies or POLICIES)))
+    base = options.trial_of(map_file, params, scenarios[0], hours, model=model, max_revisit=max_revisit)
+    trials = [
+        replace(base, scenario=scenario).with_settings(policy=policy, seed=seed)
+        for scenario in map(load_scenario, scenarios)
+        for policy in policies
+        for seed in range(first_seed, first_seed + seeds)
+    ]
+    with options.progress_bars() as bars:
+        scores = [shift.summary() for shift in bars.track(run_trials(trials, jobs), len(trials), description="shifts")]
+    result = compare(scenarios, policies, scores)
+    if as_json:
+        print(json.dumps(result))
+    else:
+        _print_tables(result)
+
+
+def _print_tables(result: dict[str, Any]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table("scenario", "policy", "per second, ± 95%", "caught", "mean delay, s", "worst gap, laps")
+    for scenario, rows in result["scenarios"].items():
+        for policy, row in rows.items():
+            figures = f"{row['caught']:.0%}", f"{row['mean_delay']:.0f}", f"{row['worst_gap_laps']:.1f}"
+            table.add_row(Text(scenario), policy, f"{row['dps']:.4f} ± {row['dps_margin']:.4f}", *figures)
+        table.add_section()
+    Console(width=110).print(table)
+    for rival, gain in result["over"].items():
+        print(f"{result['policy']} over {rival}: {gain['ratio']:.3f} (95%: {gain['low']:.3f} to {gain['high']:.3f})")

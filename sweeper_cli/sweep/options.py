@@ -1,0 +1,69 @@
+"""Options that the sweep commands share, and how they become a trial."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sweeper_common.assets import asset
+from sweeper_common.errors import InputError
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from sweeper_node.patrol.settings import NodeSettings
+    from sweeper_sim.sweep import Trial
+
+MOST_HOURS = 2400
+
+MapFile = Annotated[
+    Path | None, typer.Option("--map", metavar="MAP.yaml", help="A map_server map. By default, the apartment.")
+]
+Params = Annotated[Path | None, typer.Option(metavar="FILE", help="The YAML that sweeper_node takes.")]
+Hours = Annotated[float, typer.Option(help=f"The length of a shift, up to {MOST_HOURS}.")]
+
+
+def node_settings(params: Path | None) -> NodeSettings:
+    from sweeper_common.settings import read_parameters, validate
+    from sweeper_node.patrol.settings import NodeSettings
+
+    return validate(NodeSettings, read_parameters(params, "sweeper_node"), params) if params else NodeSettings()
+
+
+def trial_of(map_file: Path | None, params: Path | None, scenario: str, hours: float, **overrides: object) -> Trial:
+    """The robot is the one that the node would drive. Options that are not None win over the parameter file."""
+    from sweeper_common.settings import validate
+    from sweeper_node.patrol.building import Building
+    from sweeper_node.patrol.settings import NodeSettings
+    from sweeper_sim.sweep import Trial, load_scenario
+
+    if not 0 < hours <= MOST_HOURS:
+        raise InputError(f"--hours is {hours}; it should be above 0 and at most {MOST_HOURS}")
+    from_file = node_settings(params)
+    values = from_file.model_dump() | {key: value for key, value in overrides.items() if value is not None}
+    values["map_file"] = str(map_file or from_file.map_file)
+    if not values["map_file"]:
+        values["map_file"] = str(asset("worlds/apartment.yaml"))
+        values["keepout_file"] = from_file.keepout_file or str(asset("worlds/apartment_keepout.yaml"))
+    settings = validate(NodeSettings, values, "the command line")
+    building = Building.from_settings(settings)
+    occupancy = building.occupancy()
+    return Trial(occupancy, building.keepout(occupancy.grid), settings, load_scenario(scenario), math.ceil(hours * 3600))
+
+
+def make_folder(out: Path) -> None:
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {out}: {error.strerror}; choose another --out") from None
+
+
+def progress_bars() -> Progress:
+    """On standard error, so that standard output holds only the result."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    return Progress(console=Console(stderr=True))

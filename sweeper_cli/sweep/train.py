@@ -1,0 +1,54 @@
+"""`sweeper train`."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sweeper_cli.sweep import options
+from sweeper_common.errors import InputError
+
+
+def train(
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the run is kept; it resumes from there.")] = Path(
+        "sweeper-output/training"
+    ),
+    maps: Annotated[list[Path] | None, typer.Option("--map", metavar="MAP.yaml", help="May be repeated.")] = None,
+    scenarios: Annotated[
+        list[str] | None, typer.Option("--scenario", metavar="NAME|FILE", help="May be repeated.")
+    ] = None,
+    params: options.Params = None,
+    settings: Annotated[Path | None, typer.Option(metavar="FILE", help="YAML with training settings.")] = None,
+    shifts: Annotated[int | None, typer.Option(help="Simulated shifts to learn from.")] = None,
+    laps: Annotated[float, typer.Option(min=0.1, max=1000, help="The length of a shift, in coverage laps.")] = 12,
+    seed: Annotated[int | None, typer.Option()] = None,
+) -> None:
+    """Train a network for deep_r. The floor plans, scenarios and robot that you do not give are generated."""
+    if not all(map(find_spec, ("torch", "onnx", "safetensors"))):
+        raise InputError("training needs torch, onnx and safetensors: run `pip install '.[train]'` in the checkout")
+    import torch
+
+    from sweeper_common.floor import RobotSettings
+    from sweeper_common.maps import load_map
+    from sweeper_common.settings import read_yaml, validate
+    from sweeper_node.training.settings import TrainingSettings
+    from sweeper_node.training.trainer import Trainer
+    from sweeper_sim.sweep import load_scenario
+    from sweeper_sim.sweep.environment import TrainingGround
+
+    given = {key: value for key, value in {"shifts": shifts, "seed": seed}.items() if value is not None}
+    checked = validate(TrainingSettings, (read_yaml(settings) if settings else {}) | given, settings or "the command line")
+    robot = RobotSettings.part_of(options.node_settings(params)) if params else None
+    ground = TrainingGround(tuple(map(load_map, maps or ())), tuple(map(load_scenario, scenarios or ())), robot, laps)
+    options.make_folder(out)
+    torch.set_num_threads(1)  # the network is too small to gain from more
+    trainer = Trainer(ground, checked, out)
+    with options.progress_bars() as bars:
+        bar, reported = bars.add_task("shifts", total=checked.shifts, completed=trainer.shifts_done), 0
+        for done in trainer.run():
+            bars.update(bar, completed=done)
+            for point in trainer.record["curve"][reported:]:
+                bars.console.print(f"after {point['shifts']} shifts: {point['dps_over_planner']:.3f} × planner")
+                reported += 1
+    print(f"The network is {trainer.model}. Use it with `sweeper simulate --model`, or the node's `model` parameter.")

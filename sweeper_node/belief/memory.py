@@ -1,0 +1,75 @@
+"""What was learned, as plain arrays in world coordinates, so that it outlives a restart or a change of map."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import spatial
+
+from sweeper_node.belief.belief import Belief
+
+Memory = dict[str, NDArray[Any]]
+PEOPLE_TOTALS = "drops", "watched", "departures", "rested", "theirs", "all_events"
+
+
+def _by_patch(belief: Belief) -> Memory:
+    """The belief's own arrays, not copies."""
+    watch, places, state = belief.watch, belief.places, belief.places.rates.filter
+    return {
+        "seen": watch.seen,
+        "covered": watch.covered,
+        "longest_gap": watch.longest_gap,
+        "tally": belief.tally,
+        "found": places.found,
+        "centroids": places.centroids,
+        "evidence": state.evidence,
+        "settled": state.settled,
+        "opened": state.opened,
+        "counts": state.counts,
+    }
+
+
+def remember(belief: Belief) -> Memory:
+    places, people = belief.places, belief.people
+    finds = [(patch, *find) for patch, clock in places.clocks.items() for find in clock.finds]
+    return {name: values.copy() for name, values in _by_patch(belief).items()} | {
+        "patches": belief.floor.patch_points,
+        "log_likelihood": np.log(places.rates.filter.likelihood + 1e-30).astype(np.float16),
+        "priors": places.rates.priors.copy(),
+        "finds": np.array(finds).reshape(-1, 3),
+        "rests": np.array(people.rests).reshape(-1, 2),
+        "people": np.array([getattr(people, name) for name in PEOPLE_TOTALS]),
+    }
+
+
+def restore(belief: Belief, memory: Mapping[str, NDArray[Any]], t: float) -> None:
+    """Fill a new belief. Each patch takes after the nearest remembered one; floor that is new is unknown as of `t`."""
+    floor, places, people = belief.floor, belief.places, belief.people
+    pitch = floor.patches.stride * floor.grid.resolution
+    distance, source = spatial.KDTree(memory["patches"]).query(floor.patch_points, distance_upper_bound=pitch)
+    known = np.isfinite(distance)
+    # A place where events were found passes to exactly one patch, however the old and new lattices interleave.
+    was_active = memory["found"] > 0
+    known[known] = ~was_active[source[known]]
+    heirs: dict[int, int] = {}
+    for old in np.flatnonzero(was_active)[np.argsort(memory["found"][was_active])]:
+        point = memory["centroids"][old].tolist()
+        if floor.grid.contains(*point) and (patch := floor.patch_at(floor.cell(*point))) >= 0:
+            known[patch], source[patch], heirs[patch] = True, old, old
+
+    for name, values in _by_patch(belief).items():
+        if name in ("seen", "covered", "settled"):
+            values += t
+        values[known] = memory[name][source[known]]
+    places.rates.filter.likelihood[known] = np.exp(memory["log_likelihood"][source[known]].astype(np.float32))
+    places.rates.priors = memory["priors"].copy()
+    for patch, old in heirs.items():
+        belief.watch.pin(patch, floor.cell(*places.centroids[patch].tolist()))
+        for _, looked, found in memory["finds"][memory["finds"][:, 0] == old].tolist():
+            places.clocks[patch].add(looked, found)
+    places.rates.reweigh()
+    for x, y in memory["rests"].tolist():
+        people.add_rest((x, y))
+    for name, total in zip(PEOPLE_TOTALS, memory["people"].tolist(), strict=True):
+        setattr(people, name, total)

@@ -1,0 +1,125 @@
+"""Learns the events that belong to places, and forecasts them."""
+
+import math
+from collections import defaultdict
+
+import numpy as np
+
+from sweeper_common.arrays import Floats, Ints, Point, compiled
+from sweeper_node.belief.clocks import Clock, foresee
+from sweeper_node.belief.forecast import BONUS, STOCK, Blocks, Prizes, Sites
+from sweeper_node.belief.kinds import KINDS, Tables, gap_bin, tables
+from sweeper_node.belief.rates import Filter, RateBelief
+from sweeper_node.belief.watch import Watch
+
+MOST_SITES = 40
+REVIEW_EVERY = 0.15  # laps
+PAYOFF = 2.0  # laps of a place's events that discovering it is worth
+SINGLE_FILE = np.array([kind.bound == 1 for kind in KINDS])
+
+
+class Places:
+    def __init__(self, watch: Watch, blocks: Blocks) -> None:
+        self.watch, self.blocks, self.floor = watch, blocks, watch.floor
+        self.rates = RateBelief(self.floor, watch.seen)
+        self.found: Ints = np.zeros(len(watch.seen), np.int64)
+        self.centroids: Floats = self.floor.patch_points.copy()  # of each patch's recent events
+        self.clocks: defaultdict[int, Clock] = defaultdict(Clock)
+        self.curiosity: Floats = np.zeros(len(watch.seen))  # about each patch, at the last forecast
+        self._review_at = -math.inf
+
+    def record(self, t: float, patch: int, point: Point) -> None:
+        """Take a detection, before the look that made it."""
+        self.found[patch] += 1
+        self.centroids[patch] += (point - self.centroids[patch]) / min(self.found[patch], 8)
+        self.watch.pin(patch, self.floor.cell(*self.centroids[patch].tolist()))
+        self.clocks[patch].add(self.watch.seen[patch], t)
+        self.watch.seen[patch] = t
+        self.rates.count(t, patch)
+        if self.found[patch] == 1:  # a new place says something about its neighbours
+            self._review_at = min(self._review_at, t + self.floor.robot.sensor_range / self.floor.robot.speed)
+
+    def observe(self, t: float, view: Ints) -> None:
+        self.rates.observe(t, view, self.watch.seen)
+        if t >= self._review_at:
+            self.rates.review()
+            self._review_at = t + REVIEW_EVERY * self.floor.lap
+
+    def forecast(self, t: float, times: Floats, horizon: float, weight: float) -> tuple[Sites, Prizes]:
+        """The busiest patches as sites, and the rest of the floor as prizes, all scaled by `weight`."""
+        watch, state, mean, ages = self.watch, self.rates.filter, tables().mean, self.watch.ages(t)
+        worth, yields = _appraise(state, tables(), ages, horizon, self.rates.hazard)
+        worth[:, BONUS] *= weight * PAYOFF * self.floor.lap / horizon
+        busy = np.flatnonzero((self.found > 0) & (yields > yields.sum() / 200) & (watch.lookouts[:, 0] >= 0))
+        busy = busy[np.argsort(-yields[busy])[:MOST_SITES]]
+        first, again = _curves(state, mean, busy, ages, times)
+        clock = np.tile(times, (len(busy), 1))
+        self._foresee_clocks(t, times, busy, ages, first, clock, again)
+        sites = Sites(
+            watch.spots[busy], watch.lookouts[busy], weight * first, clock, weight * again, np.ones(len(busy))
+        )
+
+        worth[busy, STOCK], self.curiosity = 0, weight * worth[:, BONUS]
+        merit = worth[:, STOCK] + worth[:, BONUS]
+        merit[busy] = 0
+        chosen, totals = self.blocks.gather(worth, merit)
+        chosen, totals = np.concatenate([chosen, busy]), np.concatenate([totals, worth[busy]])
+        return sites, Prizes(watch.spots[chosen], watch.lookouts[chosen], weight * totals)
+
+    def _foresee_clocks(
+        self, t: float, times: Floats, busy: Ints, ages: Floats, first: Floats, clock: Floats, again: Floats
+    ) -> None:
+        rows = np.flatnonzero(SINGLE_FILE[self.rates.filter.kind[busy]]).tolist()
+        clocks = [self.clocks[patch] for patch in busy[rows].tolist()]
+        for timer in clocks:
+            timer.refit()
+        odds, usual = np.exp(np.minimum([timer.log_odds for timer in clocks], 30)), 0.3
+        for _ in range(3 if rows else 0):  # where the other places run like clockwork, this one probably does too
+            trust = odds * usual / (odds * usual + 1 - usual)
+            usual = (trust.sum() + 0.3) / (np.count_nonzero(odds) + 1)
+        for index, (row, timer) in enumerate(zip(rows, clocks, strict=True)):
+            if trust[index] > 0.1:
+                since = t - timer.finds[-1][1]
+                looked = since - ages[busy[row]]
+                foresee(timer.samples, trust[index], looked, since + times, times, first[row], clock[row], again[row])
+
+
+@compiled
+def _appraise(state: Filter, table: Tables, ages: Floats, horizon: float, hazard: float) -> tuple[Floats, Floats]:
+    """Each patch's worth to a route, and the events that it yields to one look per horizon.
+
+    Curiosity is how far a look can be expected to raise that yield: its covariance with finding anything.
+    """
+    kinds, prior, posterior, mean, empty = state.kind, state.prior, state.posterior, table.mean, table.likelihood[0]
+    worth, yields, steady = np.zeros((len(ages), 2)), np.zeros(len(ages)), int(gap_bin(horizon) + 0.5)
+    for patch in range(len(ages)):
+        age, kind = ages[patch], kinds[patch]
+        column = int(gap_bin(age + min(age, horizon / 4)) + 0.5)  # a route gets there later than now
+        leak = np.float32(hazard * age / (1 + hazard * age))
+        stock, believed, finding, both = np.float32(0), np.float32(0), np.float32(0), np.float32(0)
+        for rate in range(prior.shape[1]):
+            chance = posterior[patch, rate] + leak * (prior[patch, rate] - posterior[patch, rate])
+            finds = chance * (np.float32(1) - empty[column, kind, rate])
+            stock += chance * mean[column, kind, rate]
+            believed += chance * mean[steady, kind, rate]
+            finding += finds
+            both += finds * mean[steady, kind, rate]
+        worth[patch, STOCK], worth[patch, BONUS], yields[patch] = stock, max(both - finding * believed, 0), believed
+    return worth, yields
+
+
+@compiled
+def _curves(state: Filter, mean: Floats, patches: Ints, ages: Floats, times: Floats) -> tuple[Floats, Floats]:
+    """Events found at each time by the first look, and after each gap by a further one."""
+    kinds, posterior = state.kind, state.posterior
+    curves = np.zeros((2, len(patches), len(times)))
+    for row, patch in enumerate(patches):
+        for curve, start in enumerate((ages[patch], 0.0)):
+            for step in range(len(times)):
+                position = gap_bin(start + times[step])
+                column, before, after = int(position), np.float32(0), np.float32(0)
+                for rate in range(posterior.shape[1]):
+                    before += posterior[patch, rate] * mean[column, kinds[patch], rate]
+                    after += posterior[patch, rate] * mean[column + 1, kinds[patch], rate]
+                curves[curve, row, step] = before + (position - column) * (after - before)
+    return curves[0], curves[1]

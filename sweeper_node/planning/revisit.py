@@ -1,0 +1,60 @@
+"""The revisit limit. Detections per second alone would reward abandoning quiet rooms."""
+
+import numpy as np
+
+from sweeper_common.arrays import Floats, Mask
+from sweeper_node.belief.belief import Belief
+from sweeper_node.belief.forecast import BONUS, Prizes
+
+DEFAULT_LAPS = 8
+NOTICE = 0.55  # the share of the limit after which a place starts to pull
+PULL = 4.0  # at the limit, as a multiple of what the time to sweep a block would otherwise earn
+RESERVE = 0.4  # laps before its limit at which a place is fetched, whatever it costs
+
+
+class RevisitLimit:
+    """Places pull harder as their limit nears, so routes take them in when that is cheap. Failing that, it insists."""
+
+    def __init__(self, belief: Belief, seconds: float) -> None:
+        self.floor, self.blocks, self.watch = belief.floor, belief.blocks, belief.watch
+        self.seconds = seconds or DEFAULT_LAPS * self.floor.lap
+        self._due = max(self.seconds - RESERVE * self.floor.lap, self.seconds / 2)
+        self._rarity = 1 / np.maximum((self.floor.lookouts >= 0).sum(axis=1), 1)
+        self._lookouts = self.floor.lookouts.copy()  # less those that have failed since the patch was last seen
+        self._failed = np.zeros(len(self._lookouts), bool)
+        self._excused = np.where(self.floor.watchable, -np.inf, np.inf)
+
+    def arrive(self, t: float, viewpoint: int) -> None:
+        """A late patch that this goal should have shown, and did not, is tried from elsewhere until nowhere is left."""
+        sight, ages = self.floor.sight, self._ages(t)
+        forgiven = self._failed & (ages < NOTICE * self._due)
+        self._lookouts[forgiven], self._failed[forgiven] = self.floor.lookouts[forgiven], False
+        promised = sight.indices[sight.indptr[viewpoint] : sight.indptr[viewpoint + 1]]
+        for patch in promised[ages[promised] > NOTICE * self._due].tolist():
+            others = self._lookouts[patch][self._lookouts[patch] != viewpoint]
+            self._lookouts[patch, : len(others)], self._lookouts[patch, len(others) :] = others, -1
+            self._failed[patch] = True
+            if others[0] < 0:
+                self._excused[patch], self._lookouts[patch] = t, self.floor.lookouts[patch]
+
+    def _ages(self, t: float) -> Floats:
+        return np.asarray(t - np.maximum(self.watch.covered, self._excused))
+
+    def prizes(self, t: float, dps: float) -> Prizes:
+        """Each block is drawn by its hardest patch to see, or the robot would have to come back for that one."""
+        lateness = np.clip((self._ages(t) / self._due - NOTICE) / (1 - NOTICE), 0, 1)
+        chosen, _ = self.blocks.gather(lateness[:, None], lateness * self._rarity)
+        worth = np.zeros((len(chosen), 2))
+        worth[:, BONUS] = PULL * dps * self.floor.lap / (self.blocks.of_patch.max() + 1) * lateness[chosen] ** 2
+        return Prizes(self.floor.patches.cells[chosen], self._lookouts[chosen], worth)
+
+    def demand(self, t: float, viewpoint: int, usable: Mask) -> int | None:
+        """The viewpoint that must be the next goal, if a place is overdue."""
+        ages = self._ages(t)
+        overdue = np.flatnonzero(ages > self._due)
+        if not len(overdue):
+            return None
+        lookouts = self._lookouts[overdue]
+        trips = np.where((lookouts >= 0) & usable[lookouts], self.floor.roadmap.seconds[viewpoint, lookouts], np.inf)
+        cost = trips - ages[overdue, None] / 20  # near places first, but none waits for ever
+        return int(lookouts.flat[cost.argmin()]) if np.isfinite(cost.min()) else None

@@ -1,0 +1,204 @@
+"""Simulated annealing over lists of stops. It keeps the best route that it meets for each first goal."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from sweeper_common.arrays import Floats, Ints, Mask, compiled
+from sweeper_node.belief.forecast import STEPS, Prizes, Sites
+from sweeper_node.planning.routes import (
+    EAST,
+    EXTRA,
+    FOUND,
+    NORTH,
+    TIME,
+    Roads,
+    Route,
+    Start,
+    appraise,
+    first_leg,
+    index_by_viewpoint,
+    trace,
+)
+
+MOST_STOPS, MOST_STEPS, MOST_CANDIDATES = 48, 1024, 8
+HEAT = 0.005  # the first temperature, as a share of the best route's worth
+PULL = 0.8  # a power on each place's worth that gives the chance of trying it, so modest places get a turn
+
+
+class Candidates(NamedTuple):
+    """Goals to choose from, best first, each with the best route found that starts there."""
+
+    goal: Ints
+    seconds: Floats  # to the goal, or of the wait if it is the robot's own viewpoint
+    heading: Floats  # on arrival, in the grid's frame
+    worth: Floats  # [candidate, field of Worth]
+    first_leg: Floats  # [candidate, (found, bonus)]
+    found_early: Floats  # in the first half of the horizon
+    onward: Ints  # [candidate, the stops after the goal, padded with -1]
+
+
+@compiled
+def search(
+    roads: Roads,
+    start: Start,
+    sites: Sites,
+    prizes: Prizes,
+    usable: Mask,
+    stops: Ints,
+    moves: int,
+    rng: np.random.Generator,
+) -> Candidates:
+    """Improve on `stops`. A goal that is not `usable` is never offered, so there may be no candidate."""
+    site_index, prize_index = (
+        index_by_viewpoint(sites.lookouts, len(usable)),
+        index_by_viewpoint(prizes.lookouts, len(usable)),
+    )
+    lookouts = np.concatenate((sites.lookouts, prizes.lookouts))
+    pull = (np.concatenate((sites.first[:, STEPS // 3], prizes.worth.sum(axis=1))) ** PULL).cumsum()
+    route = Route(
+        np.empty(MOST_STEPS, np.int64),
+        np.empty(MOST_STEPS, np.int64),
+        np.empty((MOST_STEPS, 5)),
+        np.empty(len(sites.cell)),
+        np.empty(len(prizes.cell), np.bool_),
+    )
+    best = np.full(len(usable), -np.inf)  # by first goal
+    best_stops, best_counts = np.empty((len(usable), MOST_STOPS), np.int16), np.zeros(len(usable), np.int64)
+    current, trial = np.empty(MOST_STOPS, np.int16), np.empty(MOST_STOPS, np.int16)
+    count, value, record = min(len(stops), MOST_STOPS), -math.inf, 0.0
+    current[:count] = stops[:count]
+    for move in range(moves):
+        trial[:], tried = current, count
+        for _ in range(0 if move == 0 else 1 + (rng.random() < 0.4)):
+            tried = _mutate(roads, start.viewpoint, lookouts, pull, usable, trial, tried, rng)
+        steps = trace(roads, start, trial[:tried], route)
+        tried = min(route.stops[steps - 1] + 1, tried)
+        worth = appraise(roads, sites, site_index, prizes, prize_index, route, steps)
+        goal, total = route.viewpoints[first_leg(roads, start, route, steps, worth)], sum(worth)
+        if not usable[goal]:
+            continue
+        if total > best[goal]:
+            best[goal], best_stops[goal], best_counts[goal], record = total, trial, tried, max(record, total)
+        if total - value >= HEAT * record * (1 - move / moves) * math.log(1 - rng.random()):
+            current[:], count, value = trial, tried, total
+
+    goals = _distinct_goals(roads, start.viewpoint, best)
+    candidates = Candidates(
+        goals,
+        np.zeros(len(goals)),
+        np.zeros(len(goals)),
+        np.zeros((len(goals), 3)),
+        np.zeros((len(goals), 2)),
+        np.zeros(len(goals)),
+        np.full((len(goals), MOST_STOPS), -1, np.int16),
+    )
+    for row, goal in enumerate(goals):
+        chosen = best_stops[goal, : best_counts[goal]]
+        steps = trace(roads, start, chosen, route)
+        worth = appraise(roads, sites, site_index, prizes, prize_index, route, steps)
+        leg, log = first_leg(roads, start, route, steps, worth), route.log
+        candidates.seconds[row], candidates.heading[row] = log[leg, TIME], math.atan2(log[leg, NORTH], log[leg, EAST])
+        for field, amount in enumerate(worth):
+            candidates.worth[row, field] = amount
+        for step in range(steps):
+            candidates.found_early[row] += (log[step, TIME] < roads.horizon / 2) * log[step, FOUND]
+            candidates.first_leg[row, 0] += (step <= leg) * log[step, FOUND]
+            candidates.first_leg[row, 1] += (step <= leg) * log[step, EXTRA]
+        for slot, stop in enumerate(chosen[route.stops[leg] :]):
+            candidates.onward[row, slot] = stop
+    return candidates
+
+
+@compiled
+def _mutate(
+    roads: Roads,
+    origin: int,
+    lookouts: Ints,
+    pull: Floats,
+    usable: Mask,
+    stops: Ints,
+    count: int,
+    rng: np.random.Generator,
+) -> int:
+    """Change the stops in one small way. Returns their new count."""
+    choice, at, other = rng.random(), int(rng.random() * count), int(rng.random() * count)
+    if choice < 0.5 or count < 2:
+        if count == len(stops) or not len(pull):
+            return count
+        seeing = lookouts[min(np.searchsorted(pull, rng.random() * pull[-1]), len(pull) - 1)]
+        if choice < 0.04:  # wait
+            stop = stops[at - 1] if at else origin
+        else:  # see a promising place: first of all, last of all, at a random point, or wherever it fits best
+            low, high = (
+                (0, 0)
+                if choice < 0.1
+                else (count, count)
+                if choice < 0.14
+                else (at, at)
+                if choice < 0.22
+                else (0, count)
+            )
+            at, stop = _cheapest_insertion(
+                roads.seconds, origin, stops[:count], seeing, usable, low, high, rng.random() * roads.horizon / 20, rng
+            )
+        if stop < 0:
+            return count
+        for index in range(count, at, -1):
+            stops[index] = stops[index - 1]
+        stops[at] = stop
+        return count + 1
+    low, high = min(at, other), max(at, other)
+    if choice < 0.7:  # drop one stop, or several
+        low, high = (at, at) if choice < 0.65 else (low, high)
+        for index in range(high + 1, count):
+            stops[index - (high + 1 - low)] = stops[index]
+        return count - (high + 1 - low)
+    if choice < 0.9:  # slide one, more often an early one
+        first, last = roads.neighbour_starts[stops[low]], roads.neighbour_starts[stops[low] + 1]
+        stops[low] = roads.neighbours[first + int(rng.random() * (last - first))] if last > first else stops[low]
+    else:
+        for index in range((high - low + 1) // 2):
+            stops[low + index], stops[high - index] = stops[high - index], stops[low + index]
+    return count
+
+
+@compiled
+def _cheapest_insertion(
+    seconds: Floats,
+    origin: int,
+    stops: Ints,
+    seeing: Ints,
+    usable: Mask,
+    low: int,
+    high: int,
+    blur: float,
+    rng: np.random.Generator,
+) -> tuple[int, int]:
+    """The slot from `low` to `high`, and the viewpoint among `seeing`, with the least detour give or take `blur`."""
+    best, least = (0, -1), math.inf
+    for slot in range(low, high + 1):
+        before, luck = stops[slot - 1] if slot else origin, blur * rng.random()
+        for viewpoint in seeing:
+            if viewpoint < 0:
+                break
+            detour = luck + seconds[before, viewpoint]
+            if slot < len(stops):
+                detour += seconds[stops[slot], viewpoint] - seconds[before, stops[slot]]
+            if detour < least and usable[viewpoint]:
+                best, least = (slot, int(viewpoint)), detour
+    return best
+
+
+@compiled
+def _distinct_goals(roads: Roads, origin: int, best: Floats) -> Ints:
+    """The best few goals, less those that lie much the same way as a better one."""
+    seconds, goals = roads.seconds, [0][:0]
+    while len(goals) < MOST_CANDIDATES and best.max() > -np.inf:
+        goal = int(best.argmax())
+        goals.append(goal)
+        for other in range(len(best)):
+            if seconds[goal, other] <= 0.4 * seconds[origin, goal]:
+                best[other] = -np.inf
+    return np.array(goals)

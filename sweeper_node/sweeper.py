@@ -1,0 +1,222 @@
+"""The sweeper: tell it what the robot sees, and ask it where to go."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sweeper_common.arrays import Floats, Point
+from sweeper_common.errors import InputError
+from sweeper_common.floor import Floor, RobotSettings
+from sweeper_common.floor.ground import Ground
+from sweeper_common.maps import OccupancyMap, load_map
+from sweeper_common.settings import validate
+from sweeper_node.backoff import Backoff
+from sweeper_node.belief.belief import Belief
+from sweeper_node.belief.memory import Memory, remember, restore
+from sweeper_node.policies.adt_greedy import AdtGreedy
+from sweeper_node.policies.coverage import Coverage
+from sweeper_node.policies.deep_r import QNetwork
+from sweeper_node.policies.lookahead import Critic, Lookahead, route_worth
+from sweeper_node.policies.policy import Decision, Policy, Situation
+from sweeper_node.settings import SweeperSettings
+
+MEMORY_VERSION = 1
+# A change to the drivable floor is planned for at once if it is large, and otherwise no more often than this.
+LARGE_CHANGE, SMALL_CHANGE, REPLAN_EVERY = 3.0, 0.25, 60.0  # m², m², seconds
+
+
+class Sweeper:
+    """Metres, seconds and radians, in the map's frame. `critic` replaces the one that `settings.policy` names."""
+
+    def __init__(
+        self,
+        occupancy: OccupancyMap,
+        settings: SweeperSettings,
+        keepout: OccupancyMap | None = None,
+        critic: Critic | None = None,
+    ) -> None:
+        self.settings = settings
+        self._critic = critic or (QNetwork.load(settings.model) if settings.policy == "deep_r" else route_worth)
+        self._rng, self._backoff = np.random.default_rng(settings.seed), Backoff()
+        self._map, self._keepout = occupancy, keepout
+        self._robot = RobotSettings.part_of(settings)
+        self._t, self._epoch = 0.0, math.nan  # seconds since the first observation, and the caller's time then
+        self._position: Point | None = None
+        self._heading = 0.0
+        self._move_to(_shared_floor(occupancy, self._robot, keepout))
+
+    @classmethod
+    def from_map(cls, path: str | Path, keepout: str | Path | None = None, **settings: Any) -> "Sweeper":
+        """`path` and `keepout` are map_server files. The rest are `SweeperSettings`; None means the default."""
+        given = {key: value for key, value in settings.items() if value is not None}
+        checked = validate(SweeperSettings, given, "Sweeper.from_map")
+        return cls(load_map(path), checked, load_map(keepout) if keepout else None)
+
+    def observe(
+        self,
+        t: float,
+        x: float,
+        y: float,
+        detections: Sequence[Point] | None,
+        people: Sequence[Point] = (),
+        heading: float | None = None,
+    ) -> None:
+        """Call about once a second, and report each event once. Detections of None mean that the detector is down.
+
+        Without a `heading`, the robot is taken to face the way that it last moved. Points off the map are ignored.
+        """
+        if not math.isfinite(t + x + y + (heading or 0)):
+            raise InputError(f"the time and the pose must be finite, but are {t} and {(x, y, heading)}")
+        if not t - self._epoch >= self._t:  # the first call, or a clock that has jumped back
+            self._epoch = t - self._t
+        if heading is None and self._position and math.dist(self._position, (x, y)) > 0.01:
+            heading = math.atan2(y - self._position[1], x - self._position[0])
+        self._t, self._position = float(t - self._epoch), (x, y)
+        self._heading = self._heading if heading is None else heading - self.floor.grid.origin[2]
+        self._cell = self.floor.cell(x, y)
+        if self.floor.fits.flat[self._cell] and not self.floor.drivable.flat[self._cell]:
+            self._rebuild()  # the robot is on a part of the map that the patrolled one does not reach
+        if detections is None:
+            self.belief.watch.attempt(self._t, self._cell, self._heading)
+        else:
+            self.belief.observe(self._t, self._cell, self._heading, self._on_map(detections), self._on_map(people))
+
+    def goal(self) -> Point:
+        """Where to drive. Call on arrival, or at any time. A goal at the robot's own position means: stay."""
+        if self._position is None:
+            raise InputError("the sweeper does not know where the robot is; call observe() before goal()")
+        decision, people = self._decision, self.belief.people
+        arrived = decision is not None and self._has_reached(decision.goal)
+        if decision is None or self._t >= self._review_at or people.news or (arrived and not self._staying):
+            decision, people.news = self._decide(arrived), False
+        return self.floor.point(self.floor.viewpoints[decision.goal]) if decision else self._position
+
+    def _decide(self, arrived: bool) -> Decision | None:
+        floor, t, last = self.floor, self._t, self._decision
+        if arrived and last:
+            self.belief.watch.attempt(t, floor.viewpoints[last.goal], last.heading)
+            self._backoff.succeed(floor.point(floor.viewpoints[last.goal]))
+        usable = self._open & self._backoff.allows(t, floor.viewpoint_points)
+        if usable.sum() < 0.1 * self._open.sum():  # when nearly every goal fails, the goals are not to blame
+            self._backoff, usable = Backoff(), self._open
+        if not usable.any():
+            self._decision = None
+            return None
+        here = floor.viewpoint_at(self._cell)
+        self._decision = decision = self._policy.decide(Situation(t, here, self._heading, arrived, usable))
+        self._staying = self._has_reached(decision.goal)
+        self._review_at = t + (
+            0.5 if self._staying and (decision.goal != here or math.isinf(decision.review_in)) else decision.review_in
+        )
+        return decision
+
+    def _has_reached(self, viewpoint: int) -> bool:
+        floor, tolerance = self.floor, self.settings.goal_tolerance
+        cell = floor.viewpoints[viewpoint]
+        if cell == self._cell or not tolerance:
+            return bool(cell == self._cell)
+        near = math.dist(floor.point(cell), self._position or ()) <= tolerance
+        # Near in a straight line may be on the other side of a wall.
+        return near and self.travel_time(floor.point(cell)) <= tolerance / self.settings.speed + 2 * floor.hop
+
+    def arrival_heading(self) -> float:
+        """The direction of travel into the last goal, or the robot's own heading if it is there already."""
+        floor, here = self.floor, self.floor.viewpoint_at(self._cell)
+        if self._decision is None or self._decision.goal == here:
+            return self._heading + floor.grid.origin[2]
+        goal = self._decision.goal
+        before = floor.roadmap.next_hop[here, goal]
+        before = before if before == here else floor.roadmap.next_hop[here, before]  # two hops smooth the lattice
+        east, north = floor.viewpoint_points[goal] - floor.viewpoint_points[before]
+        return math.atan2(north, east)
+
+    def travel_time(self, point: Point) -> float:
+        """Seconds of driving from the robot to the viewpoint nearest to a point."""
+        floor = self.floor
+        return float(floor.roadmap.seconds[floor.viewpoint_at(self._cell), floor.viewpoint_at(floor.cell(*point))])
+
+    def postpone(self, point: Point) -> None:
+        """The robot could not get to this goal. Avoid it and its surroundings for a while."""
+        self._backoff.fail(self._t, point)
+        self._decision = None
+
+    def update_map(self, occupancy: OccupancyMap, keepout: OccupancyMap | None = None) -> None:
+        """Take a new map, costmap or mask, of any geometry. What was learned is kept."""
+        ground, floor = Ground(occupancy, self.settings.robot_radius, keepout, self._position), self.floor
+        self._map, self._keepout = occupancy, keepout
+        if ground.grid != floor.grid:
+            return self._rebuild()
+        change = np.count_nonzero(ground.drivable != floor.drivable) * floor.grid.resolution**2
+        if change > LARGE_CHANGE or (change > SMALL_CHANGE and self._t > self._built_at + REPLAN_EVERY):
+            return self._rebuild()
+        self._open = ground.drivable.flat[floor.viewpoints]
+        if self._decision and not self._open[self._decision.goal]:
+            self._decision = None
+        return None
+
+    def event_rate(self) -> Floats:
+        """The believed events per second and square metre, on `floor.grid`; NaN off the floor."""
+        pitch = self.floor.patches.stride * self.floor.grid.resolution
+        return self.floor.paint(self.belief.rates() / pitch**2)
+
+    def time_unseen(self) -> Floats:
+        """Seconds since each cell of `floor.grid` was in sight; NaN off the floor."""
+        return self.floor.paint(self._t - self.belief.watch.covered)
+
+    def worst_gap(self) -> float:
+        """The longest that any place which the robot can see has gone unseen, in seconds."""
+        watch = self.belief.watch
+        return float(np.maximum(watch.longest_gap, self._t - watch.covered)[self.floor.watchable].max(initial=0))
+
+    def candidates(self) -> list[tuple[float, float, float]]:
+        """The x, y and value of each goal that the last decision weighed."""
+        rivals = self._decision.rivals if self._decision else ()
+        return [(*self.floor.point(self.floor.viewpoints[goal]), value) for goal, value in rivals]
+
+    def memory(self) -> Memory:
+        """What has been learned, for `recall`."""
+        return remember(self.belief) | {"version": np.array([MEMORY_VERSION]), "time": np.array([self._t, self._epoch])}
+
+    def recall(self, memory: Mapping[str, NDArray[Any]]) -> None:
+        """Replace what has been learned with a `memory`, which may come from another version of the map."""
+        belief = Belief(self.floor)
+        try:
+            if memory["version"][0] != MEMORY_VERSION:
+                raise InputError(f"its format is version {memory['version'][0]}, not {MEMORY_VERSION}")
+            t, epoch = memory["time"].tolist()
+            restore(belief, memory, t)
+        except (KeyError, ValueError, IndexError) as error:
+            raise InputError(f"this is not a memory that the sweeper can use: {error}") from error
+        self._t, self._epoch = t, epoch
+        self._move_to(self.floor, belief)
+
+    def _rebuild(self) -> None:
+        belief = Belief(Floor(self._map, self._robot, self._keepout, self._position))
+        restore(belief, remember(self.belief), self._t)
+        self._move_to(belief.floor, belief)
+
+    def _move_to(self, floor: Floor, belief: Belief | None = None) -> None:
+        self.floor, self.belief, self._built_at = floor, belief or Belief(floor), self._t
+        self._open = np.ones(len(floor.viewpoints), bool)
+        self._cell = floor.cell(*self._position) if self._position else int(floor.viewpoints[0])
+        self._decision: Decision | None = None
+        self._review_at, self._staying = 0.0, False
+        self._policy: Policy
+        match self.settings.policy:
+            case "coverage":
+                self._policy = Coverage(floor)
+            case "adt_greedy":
+                self._policy = AdtGreedy(self.belief)
+            case "deep_r" | "planner":
+                self._policy = Lookahead(self.belief, self._critic, self.settings.max_revisit, self._rng)
+
+    def _on_map(self, points: Sequence[Point]) -> list[Point]:
+        return [(x, y) for x, y in points if self.floor.grid.contains(x, y)]
+
+
+_shared_floor = lru_cache(maxsize=1)(Floor)  # so that a second sweeper for the same map is cheap

@@ -1,0 +1,1 @@
+"""Deep R-Learning in torch. Nothing that runs on a robot imports this package."""

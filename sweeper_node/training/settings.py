@@ -1,0 +1,23 @@
+"""Every setting of a training run."""
+
+from pydantic import Field
+
+from sweeper_common.settings import Settings
+
+
+class TrainingSettings(Settings):
+    seed: int = Field(0, ge=0, description="Fixes the first weights, the shifts and the batches.")
+    shifts: int = Field(300, ge=1, le=100_000, description="Simulated shifts to learn from.")
+    guided_share: float = Field(0.3, ge=0, le=1, description="The first shifts are driven by `planner`, off-policy.")
+    epsilon: float = Field(0.35, ge=0.01, le=0.9, description="The chance of trying a goal that is not the best.")
+    replay: int = Field(500_000, ge=1000, le=10_000_000, description="Decisions kept for replay.")
+    steps: int = Field(3, ge=1, le=100, description="Decisions that a transition spans. The slides have 1.")
+    batch: int = Field(512, ge=16, le=65_536, description="Transitions in one gradient step.")
+    reuse: float = Field(20, gt=0, le=10_000, description="How often a transition is replayed, on average.")
+    learning_rate: float = Field(3e-3, gt=0, le=1, description="Adam's first rate. It falls to zero along a cosine.")
+    weight_decay: float = Field(0.05, ge=0, le=10, description="AdamW's.")
+    rho_step: float = Field(0.005, gt=0, le=1, description="The slides' alpha.")
+    target_refreshes: int = Field(12, ge=1, le=100_000, description="How often in a run the target network is renewed.")
+    width: int = Field(64, ge=2, le=512, description="Units in a hidden layer of the value stream.")
+    checkpoints: int = Field(6, ge=1, le=1000, description="How often the run is saved, scored and exported.")
+    test_shifts: int = Field(4, ge=1, le=1000, description="Fixed shifts, never learned from, that score a checkpoint.")
