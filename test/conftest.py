@@ -10,6 +10,7 @@ import pytest
 REQUIREMENTS = {
     "ros": ("rclpy", find_spec("rclpy") is not None),
     "gazebo": ("Gazebo", shutil.which("gz") is not None),
+    "browser": ("Chromium", shutil.which("chromium") is not None),
     "full_ros": (
         "launch_ros and Nav2's servers",
         all(find_spec(name) for name in ("launch_ros", "nav2_simple_commander")),

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from roomba_pomdp_node.pilot.settings import BaseName
 from sweeper_common.assets import asset
@@ -31,6 +31,11 @@ class Base(Settings):
     bumper: BaseName | None = Field(None, description="The escape node's `base`. None if it has no bumper.")
     topics: Topics = Field(Topics(), description="Its names for these topics.")
     sweeper: dict[str, Any] = Field({}, description="Further parameters of sweeper_node.")
+
+    @field_validator("bumper", mode="before")
+    @classmethod
+    def _in_any_case(cls, name: Any) -> Any:
+        return name.lower() if isinstance(name, str) else name
 
     @property
     def turn_rate(self) -> float:

@@ -75,10 +75,6 @@ class TransformBuffer:
         matrix = np.linalg.solve(self._compose(down, at), self._compose(up, at))
         return Transform(matrix, min([at, *(self._history[f][-1].stamp for f in up + down)]))
 
-    def clear(self) -> None:
-        """Forget every moving frame, for when the clock has been reset."""
-        self._history = {frame: samples for frame, samples in self._history.items() if samples[-1].stamp == math.inf}
-
     def _ancestry(self, frame: str) -> list[str]:
         frames = [frame.lstrip("/")]
         while (samples := self._history.get(frames[-1])) and samples[-1].parent not in frames:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from sweeper_common.arrays import Point
+from sweeper_common.arrays import Floats, Point
 from sweeper_common.errors import InputError
 from sweeper_common.maps import Grid, OccupancyMap, load_map
 from sweeper_common.maps.occupancy import INSCRIBED, LETHAL, UNKNOWN
@@ -107,19 +107,19 @@ def _resampled(source: OccupancyMap, grid: Grid, outside: int) -> NDArray[np.int
     """The value of `source` under the centre of each cell of `grid`."""
     if source.grid == grid:
         return source.occupancy
-    corners = [(0, 0), (1, 0), (0, 1)]
-    start, *steps = _fractional_cells(source.grid, grid.to_points(corners))
-    matrix = np.transpose(steps - start)
+    # Each grid is an affine map from (row, column) to (x, y): go out through one, and back through the other.
+    (start, steps), (source_start, source_steps) = _affine(grid), _affine(source.grid)
+    matrix, offset = np.linalg.solve(source_steps, steps), np.linalg.solve(source_steps, start - source_start)
     cells = ndimage.affine_transform(
-        source.occupancy, matrix, start, grid.shape, order=0, mode="grid-constant", cval=outside
+        source.occupancy, matrix, offset, grid.shape, order=0, mode="grid-constant", cval=outside
     )
     return np.asarray(cells)
 
 
-def _fractional_cells(grid: Grid, points: object) -> NDArray[np.float64]:
-    """[n, (x, y)] to [n, (row, column)], with whole numbers at the cells' centres."""
-    start, *steps = grid.to_points([(0, 0), (1, 0), (0, 1)])
-    return np.asarray((np.asarray(points) - start) @ np.linalg.inv(steps - start))
+def _affine(grid: Grid) -> tuple[Floats, Floats]:
+    """The centre of cell (0, 0), and as columns the steps to the next row and to the next column."""
+    centres = grid.to_points([(0, 0), (1, 0), (0, 1)])
+    return centres[0], (centres[1:] - centres[0]).T
 
 
 def _outside(polygon: tuple[Point, ...], grid: Grid) -> NDArray[np.int8]:

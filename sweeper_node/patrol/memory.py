@@ -66,12 +66,18 @@ class Memory:
         self._due = self._clock.now
 
     def _save(self, plan: Plan, folder: Path) -> None:
+        floor, grid = plan.sweeper.floor, plan.sweeper.floor.grid
         state = plan.sweeper.memory() | {
             "landmarks": plan.landmarks,
             "saved_at": self._clock.ros_time,
             "sweeper_time": self.epoch + self._clock.now,
             "objects": self._objects.table,
             "dock": self._charging.dock_front or (),
+            # With these, a report can draw the map without building a sweeper.
+            "grid": (*grid.shape, grid.resolution, *grid.origin),
+            "free": np.packbits(floor.free),
+            "watchable": floor.watchable,
+            "rates": plan.sweeper.belief.rates(),
         }
         copy = {name: np.array(value) for name, value in state.items()}
         self._saving = in_background(partial(store.save, folder, copy))

@@ -23,6 +23,7 @@ from sweeper_node.patrol.store import State, Store
 from sweeper_node.policies.deep_r import QNetwork
 
 DUTY = 0.03  # the share of a core that following the costmap may take
+RETRY_SECONDS, LONGEST_LAG = 5.0, 120.0
 BACKLOG = 3600  # calls kept for a busy sweeper
 
 
@@ -70,7 +71,7 @@ class Planner:
         return None
 
     def refresh(self, now: float, building: Building) -> None:
-        if self._job is None and building.live and building is not self._tried and self._is_due(now, building):
+        if self._job is None and building.live and self._is_due(now, building):
             self._tried, self._started_at = building, now
             self._job = in_background(lambda: self._timed(building))
         self.collect()
@@ -92,9 +93,12 @@ class Planner:
             self._backlog.popleft()(self.plan.sweeper)
 
     def _is_due(self, now: float, building: Building) -> bool:
+        waited = now - self._started_at
+        if building is self._tried:
+            return self._failure is not None and waited >= RETRY_SECONDS
         if self._plan is None or self._tried is None or self._tried.bounds != building.bounds:
             return True
-        return now - self._started_at >= max(self.settings.map_update_period, min(self._cost / DUTY, 120.0))
+        return waited >= max(self.settings.map_update_period, min(self._cost / DUTY, LONGEST_LAG))
 
     def _timed(self, building: Building) -> Plan:
         start, is_first = time.thread_time(), self._plan is None

@@ -54,7 +54,7 @@ class Senses:
 
     def watch(self, floor: Floor, pose: Pose, seconds: float) -> None:
         """The detector has been looking from `pose` for `seconds`."""
-        self.objects.watch(seconds, partial(in_plain_view, floor, pose))
+        self.objects.watch(seconds, self.settings.detector_timeout, partial(in_plain_view, floor, pose))
 
     def _add(self, events: Floats) -> None:
         room = MOST_EVENTS - len(self._events)

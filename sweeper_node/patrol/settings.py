@@ -71,7 +71,10 @@ class NodeSettings(SweeperSettings):
         0.45, ge=0, le=10, description="Detections this near a known object repeat it, metres. 0: each one is an event."
     )
     detector_timeout: float = Field(
-        3.0, gt=0, le=3600, description="A detector that reports every frame is down after this long a silence, s."
+        3.0,
+        gt=0,
+        le=3600,
+        description="Seconds of silence after which an object in view is gone, or the detector down.",
     )
 
     dock: Literal["none", "manual", "nav2", "create3", "create2", "kobuki"] = Field(

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sweeper_common.errors import InputError
 from sweeper_common.maps import OccupancyMap
 from sweeper_node.patrol.landmarks import SAME_BUILDING, likeness
 
@@ -59,9 +60,16 @@ class Store:
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except DAMAGE:
-                names = (path.with_name(f"{path.name}.damaged-{number}") for number in itertools.count(1))
-                self.set_aside.append(path.rename(next(name for name in names if not name.exists())))
+                self._set_aside(path)
         return {}
+
+    def _set_aside(self, path: Path) -> None:
+        names = (path.with_name(f"{path.name}.damaged-{number}") for number in itertools.count(1))
+        try:
+            self.set_aside.append(path.rename(next(name for name in names if not name.exists())))
+        except OSError as error:
+            problem = f"{path} cannot be read, nor set aside ({error.strerror})"
+            raise InputError(f"{problem}; check its permissions, or set 'remember: false'") from None
 
 
 def load(path: Path) -> State:

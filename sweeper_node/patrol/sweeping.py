@@ -32,6 +32,7 @@ class Sweeping:
 
     def choose(self, sweeper: Sweeper, pose: Pose) -> None:
         point = sweeper.goal()
+        self._seconds = sweeper.travel_time(point)
         if self.goal and self.goal.point == point:
             return
         if point == pose.point:  # the sweeper's way of saying "stay"
@@ -39,8 +40,7 @@ class Sweeping:
             return
         if self.goal and self._is_near and self.settings.wait_at == "goal":
             self._chores.add(self.goal.point, self.goal, 0.0)
-        self.goal, self._seconds = Pose(*point, sweeper.arrival_heading()), sweeper.travel_time(point)
-        self._has_arrived = False
+        self.goal, self._has_arrived = Pose(*point, sweeper.arrival_heading()), False
         self.has_just_come_near(pose)
 
     def add_chores(self, sweeper: Sweeper, events: list[Point]) -> None:

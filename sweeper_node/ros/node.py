@@ -64,8 +64,10 @@ class SweeperNode(SettingsNode[NodeSettings]):
         self._serve("~/task_done", patrol.chores.finish)
 
         self._ticked_at, self._report_due = time.monotonic(), 0.0
-        self.create_timer(1 / settings.update_rate, self._tick)
-        self.create_timer(HOUSEKEEPING_PERIOD, self._keep_house, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        # A timer on the computer's own clock would sleep through the gap when NTP sets that back.
+        steady = Clock(clock_type=ClockType.STEADY_TIME)
+        self.create_timer(1 / settings.update_rate, self._tick, clock=self.get_clock() if simulated else steady)
+        self.create_timer(HOUSEKEEPING_PERIOD, self._keep_house, clock=steady)
 
     def settings_changed(self) -> None:
         self._patrol.configure(self.settings)
@@ -103,7 +105,10 @@ class SweeperNode(SettingsNode[NodeSettings]):
 
     def _report(self, status: Status) -> None:
         patrol = self._patrol
-        values = {**patrol.counts, "dropped_transforms": self._transforms.dropped, "busy": patrol.is_busy}
+        values: dict[str, object] = {topic.topic: topic.found or "no publisher" for topic in self._topics}
+        values |= {**patrol.counts, "dropped_transforms": self._transforms.dropped, "busy": patrol.is_busy}
+        if patrol.charging.battery.reading is not None:
+            values["battery"] = round(patrol.charging.battery.reading, 2)
         self._diagnostics.publish(status.level, status.message, values)
 
     def _keep_house(self) -> None:
@@ -112,8 +117,8 @@ class SweeperNode(SettingsNode[NodeSettings]):
         self._patrol.is_escaping &= self.count_publishers(self._escape.topic_name) > 0
         for topic in self._topics:
             topic.poll()
-            if topic.wrong_type:
-                self._patrol.notice.post(self._patrol.clock.now, f"cannot read {topic.topic}: it is {topic.wrong_type}")
+            if topic.found and not topic.is_readable:
+                self._patrol.notice.post(self._patrol.clock.now, f"cannot read {topic.topic}: it is {topic.found}")
         if time.monotonic() - self._ticked_at > STOPPED_CLOCK:
             self._report(warn("the clock stands still: use_sim_time is set, but /clock is paused or missing"))
 

@@ -17,25 +17,29 @@ def type_name(message_type: type) -> str:
 
 
 class AnyType:
-    """`poll` now and then. `wrong_type` is set while the topic carries only a type that has no callback."""
+    """`poll` now and then. `found` is the type that the topic carries, if anything publishes it."""
 
     def __init__(self, node: Node, topic: str, callbacks: Mapping[type, Callable[[Any], None]]) -> None:
-        self.topic, self.wrong_type = topic, ""
+        self.topic, self.found = topic, ""
         self._node = node
         self._choices = {type_name(kind): (kind, callback) for kind, callback in callbacks.items()}
         self._subscription: Any = None
         self._form: tuple[str, bool] | None = None
 
+    @property
+    def is_readable(self) -> bool:
+        return self.found in self._choices
+
     def poll(self) -> None:
         publishers = self._node.get_publishers_info_by_topic(self._node.resolve_topic_name(self.topic))
-        usable = sorted(info.topic_type for info in publishers if info.topic_type in self._choices)
-        self.wrong_type = publishers[0].topic_type if publishers and not usable else ""
+        types = sorted(info.topic_type for info in publishers)
+        self.found = max(types, key=lambda name: name in self._choices, default="")
         is_reliable = all(info.qos_profile.reliability == ReliabilityPolicy.RELIABLE for info in publishers)
-        if not usable or self._form == (usable[0], is_reliable):
+        if not self.is_readable or self._form == (self.found, is_reliable):
             return
         if self._subscription:
             self._node.destroy_subscription(self._subscription)
-        kind, callback = self._choices[usable[0]]
+        kind, callback = self._choices[self.found]
         profile = DEPTH if is_reliable else qos.best_effort(DEPTH)
         self._subscription = self._node.create_subscription(kind, self.topic, callback, profile)
-        self._form = usable[0], is_reliable
+        self._form = self.found, is_reliable

@@ -47,6 +47,7 @@ use_test_environment() {
     export PATH=$env/bin:$PATH
     command -v gz >/dev/null ||
         say "no Gazebo, so its tests are skipped; install micromamba and delete .envs to get it"
+    command -v chromium >/dev/null || say "no chromium on PATH, so the report page's tests are skipped"
 
     if [[ -n $ros ]]; then
         export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$env/lib
