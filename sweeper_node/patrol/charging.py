@@ -78,7 +78,8 @@ class Charging:
         return self._use_dock()
 
     def trouble(self) -> Status | None:
-        if self._dock and not self.is_at_dock and not (self.settings.dock_pose or self.dock_front):
+        knows_dock = self.settings.dock_pose or self.dock_front or self.is_at_dock or self._has_just_undocked
+        if self._dock and not knows_dock and self.battery.reading is not None:
             return warn("the dock's place is unknown: set dock_pose, or start the robot on its dock")
         return None if self.battery.reading is None else self.battery.trouble(self._now)
 

@@ -34,7 +34,7 @@ SILENCE = 4.0  # seconds without feedback or motion, after which Nav2 has lost t
 MOVED = 0.35  # metres that count as progress: more than a recovery's 0.3 m reverse
 NEAR_ENOUGH = 0.35  # metres: Nav2's usual goal tolerance, and a little more
 SLOWEST = 4.0  # times the expected length of a trip
-LONGEST_REST = 5.0  # seconds between tries
+LONGEST_REST = 3.0  # seconds between tries
 HOPELESS = 5  # failures in a row
 
 

@@ -78,6 +78,7 @@ class Memory:
             "free": np.packbits(floor.free),
             "watchable": floor.watchable,
             "rates": plan.sweeper.belief.rates(),
+            "patch_area": (floor.patches.stride * grid.resolution) ** 2,
         }
         copy = {name: np.array(value) for name, value in state.items()}
         self._saving = in_background(partial(store.save, folder, copy))

@@ -78,7 +78,7 @@ def test_it_says_what_it_is_waiting_for(make_rig):
     rig.nav2.start()
     rig.await_status("Nav2 rejects goals")
     rig.run(60)
-    assert rig.nav2.rejections < 20
+    assert rig.nav2.rejections < 25
     rig.nav2.is_active = True
     rig.expect_sweeping()
 

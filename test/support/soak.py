@@ -55,11 +55,11 @@ class Soak:
     def _watch(self, seconds):
         rig, stood, watched = self.rig, 0, 0
         for _ in range(seconds):
-            metres = rig.robot.metres
+            pose = rig.robot.pose
             rig.step()
             is_content = rig.status.startswith(("charging", "docking", "undocking")) or rig.is_busy
             is_watching = rig.status == "sweeping" and rig.nav2.goals[-1].ending == "succeed"
-            stood = 0 if rig.robot.metres > metres or is_content or is_watching else stood + 1
+            stood = 0 if rig.robot.pose != pose or is_content or is_watching else stood + 1
             watched = watched + 1 if is_watching else 0
             self.longest_stall, self.longest_watch = max(self.longest_stall, stood), max(self.longest_watch, watched)
 
