@@ -20,7 +20,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=[*PACKAGES, *(f"{package}.*" for package in PACKAGES)]),
-    package_data={"sweeper_common": ["data/*/*.*", "data/*/*/*.*"]},
+    package_data={"sweeper_common": ["data/*/*.*", "data/*/*/*.*"], "sweeper_cli.report.widgets": ["*.css", "*.js"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
@@ -40,7 +40,7 @@ setup(
     ],
     extras_require={
         "train": ["onnx>=1.15", "safetensors>=0.4", "torch>=2.5"],
-        "test": ["build", "hypothesis", "import-linter", "mypy", "pytest", "ruff", "types-PyYAML"],
+        "test": ["build", "hypothesis", "import-linter", "mypy", "playwright", "pytest", "ruff", "types-PyYAML"],
     },
     entry_points={
         "console_scripts": [

@@ -8,6 +8,7 @@ from sweeper_cli.doctor import doctor
 from sweeper_cli.escape.benchmark import benchmark_escape, benchmark_homing
 from sweeper_cli.escape.guide import guide
 from sweeper_cli.escape.trip import escape
+from sweeper_cli.report.command import report
 from sweeper_cli.sweep.benchmark import benchmark_sweep
 from sweeper_cli.sweep.demo import demo
 from sweeper_cli.sweep.simulate import simulate
@@ -21,6 +22,7 @@ benchmark = typer.Typer(no_args_is_help=True, help="Score policies over many see
 app.command()(demo)
 app.command()(simulate)
 app.command()(train)
+app.command()(report)
 app.command()(doctor)
 app.command()(escape)
 app.command()(guide)

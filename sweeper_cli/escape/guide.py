@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from sweeper_cli.escape import options
+from sweeper_cli.output import check_writable
 
 
 def guide(
@@ -22,7 +23,7 @@ def guide(
     from roomba_pomdp_node.room.world import layout_of
     from roomba_pomdp_node.training.trainer import Trainer
 
-    options.check_writable(output)
+    check_writable(output)
     layout = layout_of(config)
     trainer = Trainer(layout, noisy, effort, np.random.default_rng(seed))
     save_guide(output, trainer.train(lambda stage, score: print(f"{stage}: return {score:.2f}", flush=True)), layout)

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -23,7 +21,6 @@ GuideFile = Annotated[Path | None, typer.Option("--guide", metavar="FILE", help=
 BuildName = Annotated[str, typer.Option("--build", help="The simulated base: typical, slippery, grippy or worn.")]
 Furniture = Annotated[int, typer.Option(min=0, max=500, help="Obstacles that are not on the map.")]
 CarriedAt = Annotated[float | None, typer.Option(min=0, metavar="SECONDS", help="Move the robot then, unawares.")]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def course_of(
@@ -53,22 +50,3 @@ def course_of(
     return trips.Course(
         load_map(source), goal, HomingSettings(**values), BUILDS[build.lower()], furniture, carried_at, node.time_limit
     )
-
-
-def check_writable(path: Path) -> None:
-    """Before the work, so that none of it is lost."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"cannot write {path}: name a file in a folder that exists")
-
-
-def progress(seeds: range, label: str) -> Iterable[int]:
-    from rich.console import Console
-    from rich.progress import track
-
-    console = Console(stderr=True)
-    return track(seeds, label, console=console, transient=True, disable=not console.is_terminal)
-
-
-def show(summary: Mapping[str, Any], as_json: bool) -> None:
-    lines = (f"{name.replace('_', ' '):18}{value}" for name, value in summary.items())
-    print(json.dumps(summary) if as_json else "\n".join(lines))

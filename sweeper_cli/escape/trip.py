@@ -3,15 +3,26 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
+from sweeper_cli import output
 from sweeper_cli.escape import options
 from sweeper_common.errors import InputError
 
 if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+    from sweeper_cli.report.escapes import Scenery
+    from sweeper_sim.escape.record import Frame
     from sweeper_sim.escape.trips import Course
+
+
+class Outing(NamedTuple):
+    summary: dict[str, Any]
+    film: list[Frame]
+    scenery: Scenery
 
 
 def escape(
@@ -27,32 +38,40 @@ def escape(
     furniture: options.Furniture = 0,
     carried_at: options.CarriedAt = None,
     animation: Annotated[Path, typer.Option(metavar="FILE.gif", help="Where the animation goes.")] = Path("escape.gif"),
-    as_json: options.Json = False,
+    report: output.Report = None,
+    as_json: output.Json = False,
 ) -> None:
     """Make one trip by bumper alone, in the report's room or on a map, and save an animation of it."""
     from roomba_pomdp_node.escaper import DEFAULT_POLICY, policy_named
+    from sweeper_cli.report.escapes import escape_headline, escape_section
+    from sweeper_cli.report.widgets.page import save_page
 
-    options.check_writable(animation)
+    output.check_writable(animation, output.ANIMATION)
+    output.check_writable(report, output.PAGE)
     policy = policy_named(policy)
     if config is not None:
         if map_file or goal or params or furniture or carried_at is not None or build != "typical":
             raise InputError("--config is the report's fixed room; leave it out to use a map and its options")
-        summary = escape_room(config, policy, seed or 0, noisy, guide, animation)
+        seed, place = seed or 0, f"The Roomba report's room, configuration {config}, with {policy}"
+        summary, film, scenery = escape_room(config, policy, seed, noisy, guide, animation)
     else:
         if policy != DEFAULT_POLICY or noisy or guide:
             raise InputError("--policy, --noisy and --guide apply to the report's room; add --config 1, 2 or 3")
         course = options.course_of(map_file, goal, params, build, furniture, carried_at)
         if course.goal is None:
             raise InputError("a map needs a goal; add --goal X Y")
-        summary = go_home(course, course.settings.seed if seed is None else seed, animation)
-    options.show(summary, as_json)
+        seed, place = course.settings.seed if seed is None else seed, output.place_of(map_file, params)
+        summary, film, scenery = go_home(course, seed, animation)
+    output.show(summary, as_json)
+    if report:
+        parts = escape_headline(summary, film), escape_section(summary, film, scenery)
+        save_page(report, "A trip by bumper alone", f"{place}; simulated, seed {seed}.", parts)
 
 
-def escape_room(
-    config: int, policy: str, seed: int, noisy: bool, guide: Path | None, animation: Path
-) -> dict[str, Any]:
+def escape_room(config: int, policy: str, seed: int, noisy: bool, guide: Path | None, animation: Path) -> Outing:
     from roomba_pomdp_node import Escaper
     from roomba_pomdp_node.room.world import layout_of
+    from sweeper_cli.report.escapes import room_scenery
     from sweeper_sim.escape import pictures, record
     from sweeper_sim.escape.benchmarks import runs_on_lattice
     from sweeper_sim.escape.room import run_episode
@@ -67,10 +86,12 @@ def escape_room(
         "steps": episode.steps,
         "bumps": episode.bumps,
     }
-    return summary | record.shares(robot.steps) | {"animation": str(animation)}
+    summary |= record.shares(robot.steps) | {"animation": str(animation)}
+    return Outing(summary, film, room_scenery(layout_of(config)))
 
 
-def go_home(course: Course, seed: int, animation: Path) -> dict[str, Any]:
+def go_home(course: Course, seed: int, animation: Path) -> Outing:
+    from sweeper_cli.report.escapes import map_scenery
     from sweeper_sim.escape import pictures, record
     from sweeper_sim.escape.trips import run_trip
 
@@ -78,9 +99,13 @@ def go_home(course: Course, seed: int, animation: Path) -> dict[str, Any]:
     trip = run_trip(course, seed, film)
     pictures.save_animation(animation, pictures.map_axes(course, trip.goal), film)
     summary = {"outcome": trip.outcome, "seconds": trip.seconds, "bumps": trip.bumps, "miss": round(trip.miss, 2)}
-    return summary | record.shares(trip.steps) | {"animation": str(animation)}
+    summary |= record.shares(trip.steps) | {"animation": str(animation)}
+    return Outing(summary, film, map_scenery(course, trip.goal))
 
 
-def demo_trip(animation: Path, seed: int = 0) -> dict[str, Any]:
-    """Find the apartment's exit from a random start."""
-    return go_home(options.course_of(None, None, None), seed, animation)
+def demo_trip(animation: Path, seed: int = 0) -> tuple[dict[str, Any], Element]:
+    """Find the apartment's exit from a random start. Returns the summary, and a section for a page."""
+    from sweeper_cli.report.escapes import escape_section
+
+    outing = go_home(options.course_of(None, None, None), seed, animation)
+    return outing.summary, escape_section(*outing)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from sweeper_cli.escape.options import Json
+from sweeper_cli import output
 from sweeper_cli.sweep import options
 from sweeper_cli.sweep.demo import POLICIES
 
@@ -28,13 +28,16 @@ def benchmark_sweep(
     seeds: Annotated[int, typer.Option(min=2, max=10_000, help="Shifts for each scenario and policy.")] = 5,
     first_seed: Annotated[int, typer.Option(min=0)] = 0,
     jobs: Annotated[int | None, typer.Option(min=1, max=1024, help="Processes. By default, one for each core.")] = None,
-    as_json: Json = False,
+    report: output.Report = None,
+    as_json: output.Json = False,
 ) -> None:
     """Score the policies on the same events, over many shifts."""
+    from sweeper_cli.report.benchmarks import save_sweep_benchmark
     from sweeper_sim.sweep import load_scenario
     from sweeper_sim.sweep.comparison import compare
     from sweeper_sim.sweep.trial import run_trials
 
+    output.check_writable(report, output.PAGE)
     scenarios = list(dict.fromkeys(scenarios or FIVE_KINDS))
     policies = list(dict.fromkeys(map(str.lower, policies or POLICIES)))
     base = options.trial_of(map_file, params, scenarios[0], hours, model=model, max_revisit=max_revisit)
@@ -44,26 +47,25 @@ def benchmark_sweep(
         for policy in policies
         for seed in range(first_seed, first_seed + seeds)
     ]
-    with options.progress_bars() as bars:
+    with output.progress_bars() as bars:
         scores = [shift.summary() for shift in bars.track(run_trials(trials, jobs), len(trials), description="shifts")]
     result = compare(scenarios, policies, scores)
     if as_json:
         print(json.dumps(result))
     else:
-        _print_tables(result)
+        output.print_tables(_table(result))
+        for rival, gain in result["over"].items():
+            print(f"{policies[0]} over {rival}: {gain['ratio']:.3f} (95%: {gain['low']:.3f} to {gain['high']:.3f})")
+    if report:
+        subtitle = f"{output.place_of(map_file, params)}; {seeds} simulated shifts of {hours:g} h for each scenario "
+        save_sweep_benchmark(report, f"{subtitle}and policy, from seed {first_seed}.", result, _table(result))
 
 
-def _print_tables(result: dict[str, Any]) -> None:
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table("scenario", "policy", "per second, ± 95%", "caught", "mean delay, s", "worst gap, laps")
+def _table(result: dict[str, Any]) -> output.Table:
+    lines = []
     for scenario, rows in result["scenarios"].items():
         for policy, row in rows.items():
             figures = f"{row['caught']:.0%}", f"{row['mean_delay']:.0f}", f"{row['worst_gap_laps']:.1f}"
-            table.add_row(Text(scenario), policy, f"{row['dps']:.4f} ± {row['dps_margin']:.4f}", *figures)
-        table.add_section()
-    Console(width=110).print(table)
-    for rival, gain in result["over"].items():
-        print(f"{result['policy']} over {rival}: {gain['ratio']:.3f} (95%: {gain['low']:.3f} to {gain['high']:.3f})")
+            lines.append([scenario, policy, f"{row['dps']:.4f} ± {row['dps_margin']:.4f}", *figures])
+    columns = "scenario", "policy", "per second, ± 95%", "caught", "mean delay, s", "worst gap, laps"
+    return output.Table("Detections, and how long events and places wait", columns, lines)

@@ -12,8 +12,6 @@ from sweeper_common.assets import asset
 from sweeper_common.errors import InputError
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
-
     from sweeper_node.patrol.settings import NodeSettings
     from sweeper_sim.sweep import Trial
 
@@ -52,18 +50,3 @@ def trial_of(map_file: Path | None, params: Path | None, scenario: str, hours: f
     building = Building.from_settings(settings)
     occupancy = building.occupancy()
     return Trial(occupancy, building.keepout(occupancy.grid), settings, load_scenario(scenario), math.ceil(hours * 3600))
-
-
-def make_folder(out: Path) -> None:
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {out}: {error.strerror}; choose another --out") from None
-
-
-def progress_bars() -> Progress:
-    """On standard error, so that standard output holds only the result."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    return Progress(console=Console(stderr=True))

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from sweeper_cli import output
 from sweeper_cli.sweep import options
 from sweeper_common.errors import InputError
 
@@ -41,10 +42,10 @@ def train(
     checked = validate(TrainingSettings, (read_yaml(settings) if settings else {}) | given, settings or "the command line")
     robot = RobotSettings.part_of(options.node_settings(params)) if params else None
     ground = TrainingGround(tuple(map(load_map, maps or ())), tuple(map(load_scenario, scenarios or ())), robot, laps)
-    options.make_folder(out)
+    output.make_folder(out)
     torch.set_num_threads(1)  # the network is too small to gain from more
     trainer = Trainer(ground, checked, out)
-    with options.progress_bars() as bars:
+    with output.progress_bars() as bars:
         bar, reported = bars.add_task("shifts", total=checked.shifts, completed=trainer.shifts_done), 0
         for done in trainer.run():
             bars.update(bar, completed=done)

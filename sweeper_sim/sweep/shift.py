@@ -63,6 +63,8 @@ def run_shift(
     route, found = [], []
     goal: Point | None = None
     for t in range(seconds + 1):
+        if t == seconds:  # before the last look, at which spots may move without having made any event
+            true_rates = world.rates()
         x, y, heading = robot.pose
         detections, people = world.look(float(t), x, y, heading)
         sweeper.observe(t, x, y, detections, people, heading)
@@ -84,16 +86,16 @@ def run_shift(
         lap=sweeper.floor.lap,
         grid=sweeper.floor.grid,
         learned_rates=sweeper.event_rate(),
-        patches=_patches(sweeper, world, seconds),
+        patches=_patches(sweeper, world, true_rates, seconds),
         route=np.array(route),
         found=np.array(found).reshape(-1, 3),
     )
 
 
-def _patches(sweeper: Sweeper, world: EventWorld, t: int) -> Patches:
+def _patches(sweeper: Sweeper, world: EventWorld, true_rates: dict[int, float], t: int) -> Patches:
     floor, belief = sweeper.floor, sweeper.belief
     true = np.zeros(len(floor.patch_points))
-    for cell, rate in world.rates().items():
+    for cell, rate in true_rates.items():
         if (patch := floor.patch_at(floor.cell(*world.floor.point(cell)))) >= 0:
             true[patch] += rate
     area = (floor.patches.stride * floor.grid.resolution) ** 2

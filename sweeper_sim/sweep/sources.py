@@ -1,6 +1,7 @@
 """Draws a source's events, one stretch of time after another. Nothing here depends on what the robot does."""
 
 import math
+from collections import Counter
 
 import numpy as np
 
@@ -46,6 +47,10 @@ class Sites:
             seconds = self.rng.integers(start, end, len(sites))
         return seconds, self.cells[sites]
 
+    def cell_rates(self) -> list[tuple[int, float]]:
+        """Each site's cell, and its events per second."""
+        return list(zip(self.cells.tolist(), self.rates.tolist(), strict=True))
+
 
 class Walkers:
     """People who walk between spots, rest there, and drop litter wherever they are."""
@@ -57,7 +62,7 @@ class Walkers:
         self.tracks: Ints = np.zeros((0, source.people), int)  # [second of the last stretch, person] cell
 
     def _move(self) -> None:
-        floor = self.floor
+        floor, self._seconds_in = self.floor, Counter[int]()
         self.spots = [
             spot if floor.drivable.flat[spot] else floor.viewpoints[floor.viewpoint_at(spot)]
             for spot in _spots(floor, self.source, self.rng)
@@ -71,9 +76,15 @@ class Walkers:
                 self._ahead[person] = np.concatenate([self._ahead[person], self._visit(self._ahead[person][-1])])
         self.tracks = np.column_stack([track[: end - start] for track in self._ahead])
         self._ahead = [track[end - start :] for track in self._ahead]
+        self._seconds_in.update(self.tracks.ravel().tolist())
         count = self.rng.poisson(self.source.rate / self.source.burst * (end - start))
         seconds = self.rng.integers(end - start, size=count)
         return start + seconds, self.tracks[seconds, self.rng.integers(self.source.people, size=count)]
+
+    def cell_rates(self) -> list[tuple[int, float]]:
+        """Cells and their events per second, by the time that people have spent there since the spots last moved."""
+        total = self._seconds_in.total()
+        return [(cell, self.source.rate * seconds / total) for cell, seconds in self._seconds_in.items()]
 
     def _visit(self, here: int) -> Ints:
         """The cell at each second of a walk to some spot and a rest there."""

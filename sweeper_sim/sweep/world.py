@@ -61,7 +61,7 @@ class EventWorld:
         """The true events per second in each cell, as the sources stand at the last look, as a mean over the day."""
         rates = defaultdict[int, float](float)
         for source in self.sources:
-            for cell, rate in source.cell_rates(self._now):
+            for cell, rate in source.cell_rates():
                 rates[cell] += rate * _working_hours(source.source) / 24
         return rates
 
