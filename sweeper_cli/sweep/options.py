@@ -34,7 +34,7 @@ def node_settings(params: Path | None) -> NodeSettings:
 def trial_of(map_file: Path | None, params: Path | None, scenario: str, hours: float, **overrides: object) -> Trial:
     """The robot is the one that the node would drive. Options that are not None win over the parameter file."""
     from sweeper_common.settings import validate
-    from sweeper_node.patrol.building import Building
+    from sweeper_node.patrol.perception.building import Building
     from sweeper_node.patrol.settings import NodeSettings
     from sweeper_sim.sweep import Trial, load_scenario
 

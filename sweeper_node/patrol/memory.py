@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from sweeper_node.patrol import store
-from sweeper_node.patrol.actions import Pose
 from sweeper_node.patrol.background import in_background
-from sweeper_node.patrol.charging import Charging
 from sweeper_node.patrol.clock import PatrolClock
-from sweeper_node.patrol.objects import KnownObjects
+from sweeper_node.patrol.driving.actions import Pose
+from sweeper_node.patrol.driving.charging import Charging
+from sweeper_node.patrol.perception.objects import KnownObjects
 from sweeper_node.patrol.planner import Plan
 from sweeper_node.patrol.status import Status, warn
 
@@ -27,7 +27,7 @@ class Memory:
         self.trouble: Status | None = None
         self._period, self._clock, self._objects, self._charging = period, clock, objects, charging
         self._saving: Future[None] | None = None
-        self._due = 0.0
+        self._due, self._has_resumed = 0.0, False
 
     @property
     def is_saving(self) -> bool:
@@ -41,7 +41,11 @@ class Memory:
         """Take up a building's saved state, which the sweeper has already recalled; it may be empty."""
         now = self._clock.now
         self._due = now + self._period
-        self._charging.dock_front = Pose(*state["dock"].tolist()) if len(state.get("dock", ())) else None
+        if self._has_resumed:  # what is known so far belongs to another building
+            self._charging.dock_front, self._objects.table = None, KnownObjects().table
+        self._has_resumed = True
+        if len(state.get("dock", ())) and not self._charging.dock_front:
+            self._charging.dock_front = Pose(*state["dock"].tolist())
         if state:
             # At least `now`, so that what was seen while the map was being prepared comes after the save.
             downtime = max(min(self._clock.ros_time - float(state["saved_at"]), LONGEST_DOWNTIME), now)

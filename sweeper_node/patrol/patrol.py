@@ -6,21 +6,21 @@ from pathlib import Path
 
 from sweeper_common.arrays import Point
 from sweeper_node import Sweeper
-from sweeper_node.patrol.actions import Dock, Navigator, Pose
-from sweeper_node.patrol.building import Building
-from sweeper_node.patrol.charging import Charging
-from sweeper_node.patrol.chores import Chores
 from sweeper_node.patrol.clock import PatrolClock
-from sweeper_node.patrol.driver import Driver
-from sweeper_node.patrol.locator import Fix, Locator
+from sweeper_node.patrol.driving.actions import Dock, Navigator, Pose
+from sweeper_node.patrol.driving.charging import Charging
+from sweeper_node.patrol.driving.chores import Chores
+from sweeper_node.patrol.driving.driver import Driver
+from sweeper_node.patrol.driving.sweeping import Sweeping
 from sweeper_node.patrol.memory import Memory
+from sweeper_node.patrol.perception.building import Building
+from sweeper_node.patrol.perception.locator import Fix, Locator
+from sweeper_node.patrol.perception.senses import Senses
 from sweeper_node.patrol.planner import Plan, Planner
-from sweeper_node.patrol.senses import Senses
 from sweeper_node.patrol.settings import NodeSettings
 from sweeper_node.patrol.shift_log import ShiftLog
 from sweeper_node.patrol.status import Notice, Status, combined, error, ok, warn
 from sweeper_node.patrol.store import Store
-from sweeper_node.patrol.sweeping import Sweeping
 
 OBSERVATION_PERIOD = 1.0  # seconds
 
@@ -130,7 +130,7 @@ class Patrol:
     def _look(self, pose: Pose) -> list[Point]:
         now, (events, people) = self.clock.now, self.senses.collect()
         seconds, self._observed_at = min(now - self._observed_at, OBSERVATION_PERIOD), now
-        # Nothing from a detector that is down must not be learned as an empty floor.
+        # The silence of a detector that is down must not be learned as an empty floor.
         seen = None if self.senses.is_blind(now) and not events else events
         self.planner.tell(lambda s: s.observe(self.memory.epoch + now, pose.x, pose.y, seen, people, pose.heading))
         self.planner.tell(lambda sweeper: self.sweeping.add_chores(sweeper, events))
@@ -148,9 +148,8 @@ class Patrol:
     def _act(self, pose: Pose | None, has_looked: bool) -> Status:
         """In order of precedence: the operator, the dock, what the robot must know, the battery, tasks, the sweep."""
         now, local = self.clock.now, time.localtime(self.clock.ros_time)
-        self.charging.update(
-            now, pose, self._way_back, self.settings.is_working_time(60 * local.tm_hour + local.tm_min)
-        )
+        is_working_time = self.settings.is_working_time(60 * local.tm_hour + local.tm_min)
+        self.charging.update(now, pose, self._way_back, is_working_time)
         if self.is_paused:
             return self._stand(ok("paused"))
         if self.is_escaping:

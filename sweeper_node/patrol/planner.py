@@ -12,11 +12,11 @@ import numpy as np
 from sweeper_common.arrays import Floats
 from sweeper_common.errors import InputError
 from sweeper_node import Sweeper
-from sweeper_node.patrol.actions import Pose
 from sweeper_node.patrol.background import in_background
-from sweeper_node.patrol.building import Building
-from sweeper_node.patrol.landmarks import SAME_BUILDING, landmarks, likeness
-from sweeper_node.patrol.senses import in_plain_view
+from sweeper_node.patrol.driving.actions import Pose
+from sweeper_node.patrol.perception.building import Building
+from sweeper_node.patrol.perception.landmarks import SAME_BUILDING, landmarks, likeness
+from sweeper_node.patrol.perception.senses import in_plain_view
 from sweeper_node.patrol.settings import NodeSettings
 from sweeper_node.patrol.status import Status, error, warn
 from sweeper_node.patrol.store import State, Store

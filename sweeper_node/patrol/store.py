@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from sweeper_common.errors import InputError
 from sweeper_common.maps import OccupancyMap
-from sweeper_node.patrol.landmarks import SAME_BUILDING, likeness
+from sweeper_node.patrol.perception.landmarks import SAME_BUILDING, likeness
 
 State = dict[str, NDArray[Any]]
 

@@ -14,7 +14,7 @@ from unique_identifier_msgs.msg import UUID
 
 from sweeper_common.ros import qos
 from sweeper_common.ros.messages import to_pose
-from sweeper_node.patrol.actions import Pose, Request, State
+from sweeper_node.patrol.driving.actions import Pose, Request, State
 
 ENDINGS = {GoalStatus.STATUS_SUCCEEDED: State.SUCCEEDED, GoalStatus.STATUS_CANCELED: State.CANCELED}
 ACTIVE = GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING

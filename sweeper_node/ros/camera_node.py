@@ -12,7 +12,7 @@ from sweeper_common.ros.diagnostics import OK, WARN, Diagnostics
 from sweeper_common.ros.messages import seconds
 from sweeper_common.ros.node import SettingsNode, run_node
 from sweeper_common.ros.tf import TransformBuffer
-from sweeper_node.patrol.camera import Camera, CameraSettings
+from sweeper_node.patrol.perception.camera import Camera, CameraSettings
 
 
 class CameraNode(SettingsNode[CameraSettings]):

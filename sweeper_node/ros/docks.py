@@ -9,7 +9,7 @@ from std_msgs.msg import Empty, Float32
 
 from sweeper_common.errors import InputError
 from sweeper_common.ros import qos
-from sweeper_node.patrol.actions import Request, State
+from sweeper_node.patrol.driving.actions import Request, State
 from sweeper_node.patrol.settings import NodeSettings
 from sweeper_node.ros.actions import Action
 

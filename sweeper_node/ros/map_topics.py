@@ -10,8 +10,8 @@ from rclpy.node import Node
 from sweeper_common.errors import InputError
 from sweeper_common.ros import qos
 from sweeper_common.ros.messages import from_occupancy_grid, to_cells
-from sweeper_node.patrol.building import Building
 from sweeper_node.patrol.patrol import Patrol
+from sweeper_node.patrol.perception.building import Building
 
 TOPICS = {"map_topic": "map", "costmap": "global_costmap/costmap", "keepout_topic": "keepout_filter_mask"}
 

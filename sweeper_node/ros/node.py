@@ -16,7 +16,7 @@ from sweeper_common.ros.diagnostics import Diagnostics
 from sweeper_common.ros.messages import to_header, to_pose
 from sweeper_common.ros.node import SettingsNode, run_node
 from sweeper_common.ros.tf import TransformBuffer
-from sweeper_node.patrol.actions import Pose
+from sweeper_node.patrol.driving.actions import Pose
 from sweeper_node.patrol.patrol import Patrol
 from sweeper_node.patrol.settings import LIVE, NodeSettings
 from sweeper_node.patrol.status import Status, warn

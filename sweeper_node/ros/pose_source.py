@@ -8,9 +8,9 @@ from rclpy.node import Node
 from sweeper_common.ros import qos
 from sweeper_common.ros.messages import from_pose
 from sweeper_common.ros.tf import TransformBuffer
-from sweeper_node.patrol.actions import Pose
-from sweeper_node.patrol.locator import Fix
+from sweeper_node.patrol.driving.actions import Pose
 from sweeper_node.patrol.patrol import Patrol
+from sweeper_node.patrol.perception.locator import Fix
 
 
 class PoseSource:

@@ -17,7 +17,7 @@ from sweeper_common.arrays import Point
 from sweeper_common.ros import qos
 from sweeper_common.ros.messages import to_occupancy_grid, to_pose
 from sweeper_node import Sweeper
-from sweeper_node.patrol.actions import Pose
+from sweeper_node.patrol.driving.actions import Pose
 
 PERIOD = 2.0  # seconds
 HOTTEST = 98  # RViz's costmap scheme runs from blue at 1 to red at 98, and leaves 0 clear

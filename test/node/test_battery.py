@@ -1,5 +1,6 @@
 """Charging, on the real node, with each base's preset against a stand-in for its driver."""
 
+import signal
 import time
 
 import pytest
@@ -59,6 +60,25 @@ def test_failed_docking_is_retried_and_so_is_a_dock_without_power(make_rig):
     driver.has_power, driver.runtime = True, 100
     rig.run_until(lambda: not driver.is_docked, "undocking", 60)
     rig.expect_sweeping()
+
+
+def test_the_dock_is_remembered_even_if_the_map_comes_after_undocking(make_rig):
+    rig = make_rig(step=0.5, dock="create3")
+    driver = bases.Create3(rig, runtime=5400)
+    driver.put_on_dock()
+    rig.nav2.start()
+    rig.start_node()
+    rig.await_condition(lambda: not driver.is_docked, "undocking")
+    rig.run(5)
+    rig.send_maps(rig.building)
+    rig.await_driving()
+    rig.run_until(lambda: rig.distance_to(bases.DOCK) > 3, "trip away", 600)
+    rig.run(50)
+    rig.node.stop(signal.SIGKILL)
+    rig.start_node()
+    rig.await_driving()
+    driver.charge = 0.15
+    rig.expect_status("charging", within=90)
 
 
 def test_a_create_2_that_misses_its_dock_is_taken_back(make_rig):

@@ -14,8 +14,8 @@ from sweeper_common.errors import InputError
 from sweeper_common.maps import Grid, OccupancyMap, load_map
 from sweeper_common.settings import read_parameters, validate
 from sweeper_node.patrol import shift_log, store
-from sweeper_node.patrol.building import Building
-from sweeper_node.patrol.landmarks import SAME_BUILDING, landmarks, likeness
+from sweeper_node.patrol.perception.building import Building
+from sweeper_node.patrol.perception.landmarks import SAME_BUILDING, landmarks, likeness
 from sweeper_node.patrol.settings import LIVE, NodeSettings
 
 quick = settings(derandomize=True, deadline=None, max_examples=40, database=None)

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from sweeper_common.floor import Floor
-from sweeper_node.patrol.actions import Pose, Request, State
-from sweeper_node.patrol.locator import Fix
+from sweeper_node.patrol.driving.actions import Pose, Request, State
 from sweeper_node.patrol.patrol import Patrol
+from sweeper_node.patrol.perception.locator import Fix
 from sweeper_sim.sweep import Robot
 
 

@@ -8,7 +8,7 @@ from pydantic_core import to_jsonable_python
 
 from roomba_pomdp_node.pilot.settings import NodeSettings as EscapeSettings
 from sweeper_cli.robot.base import Base
-from sweeper_node.patrol.camera import CameraSettings
+from sweeper_node.patrol.perception.camera import CameraSettings
 from sweeper_node.patrol.settings import LIVE, NodeSettings
 
 PAGE = Path(__file__).parents[2] / "docs/parameters.md"

@@ -3,8 +3,8 @@
 from collections import deque
 
 from sweeper_common.arrays import Point
-from sweeper_node.patrol.actions import Pose
-from sweeper_node.patrol.driver import Driver, Progress
+from sweeper_node.patrol.driving.actions import Pose
+from sweeper_node.patrol.driving.driver import Driver, Progress
 from sweeper_node.patrol.status import Status, ok
 
 MOST_CHORES = 100

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from sweeper_common.arrays import Point
-from sweeper_node.patrol.actions import Navigator, Pose, Request, State
-from sweeper_node.patrol.building import Building
+from sweeper_node.patrol.driving.actions import Navigator, Pose, Request, State
+from sweeper_node.patrol.perception.building import Building
 from sweeper_node.patrol.settings import NodeSettings
 from sweeper_node.patrol.status import Status, error, ok, warn
 

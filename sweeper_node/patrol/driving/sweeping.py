@@ -4,9 +4,9 @@ import math
 
 from sweeper_common.arrays import Point
 from sweeper_node import Sweeper
-from sweeper_node.patrol.actions import Pose
-from sweeper_node.patrol.chores import Chores
-from sweeper_node.patrol.driver import Driver, Progress
+from sweeper_node.patrol.driving.actions import Pose
+from sweeper_node.patrol.driving.chores import Chores
+from sweeper_node.patrol.driving.driver import Driver, Progress
 from sweeper_node.patrol.planner import Planner
 from sweeper_node.patrol.settings import NodeSettings
 from sweeper_node.patrol.status import Status, ok

@@ -9,8 +9,8 @@ from sweeper_common.arrays import Floats, Mask, Point
 from sweeper_common.floor import Floor
 from sweeper_common.floor.sight import Sensor, sees_each
 from sweeper_common.maps import Grid
-from sweeper_node.patrol.actions import Pose
-from sweeper_node.patrol.objects import KnownObjects
+from sweeper_node.patrol.driving.actions import Pose
+from sweeper_node.patrol.perception.objects import KnownObjects
 from sweeper_node.patrol.settings import NodeSettings
 
 MOST_EVENTS = 500  # per observation

@@ -4,9 +4,9 @@ import math
 from collections import Counter
 from enum import Enum, auto
 
-from sweeper_node.patrol.actions import Dock, Pose, Request, State
-from sweeper_node.patrol.battery import Battery
-from sweeper_node.patrol.driver import Driver, Progress
+from sweeper_node.patrol.driving.actions import Dock, Pose, Request, State
+from sweeper_node.patrol.driving.battery import Battery
+from sweeper_node.patrol.driving.driver import Driver, Progress
 from sweeper_node.patrol.settings import NodeSettings
 from sweeper_node.patrol.status import Status, combined, error, ok, warn
 
@@ -106,6 +106,7 @@ class Charging:
     def _return(self, way_back: float) -> Status:
         if self.home and self._driver.go(self.home, way_back) is Progress.ARRIVED:
             self._phase = Phase.DOCKING if self._dock else Phase.PARKED
+            self._may_be_plugged_in = self.settings.dock == "manual"
         reason = "the battery is low" if self._needs_charge else "working hours are over"
         return combined(ok(f"returning: {reason}"), self._driver.trouble, self._dock_trouble("docking"))
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from sweeper_node.patrol.actions import Pose
+from sweeper_node.patrol.driving.actions import Pose
 from sweeper_node.patrol.settings import NodeSettings
 from sweeper_node.patrol.status import Status, error, warn
 

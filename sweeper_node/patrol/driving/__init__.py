@@ -1,0 +1,1 @@
+"""Who may drive, and where to: the sweep, tasks and charging, all through one driver."""
