@@ -58,7 +58,7 @@ def save_homing_benchmark(path: Path, subtitle: str, summary: Mapping[str, Any],
     figures = {
         "trips arrived": f"{summary['arrived']} of {len(trips)}",
         "median time": duration(summary["median_seconds"]),
-        "nine in ten within": duration(summary["p90_seconds"]),
+        "90th percentile": duration(summary["p90_seconds"]),
         "bumps in a trip": f"{summary['mean_bumps']:g}",
     }
     arrivals = sorted(trip.seconds for trip in trips.values() if trip.outcome == "arrived")
@@ -71,9 +71,10 @@ def save_homing_benchmark(path: Path, subtitle: str, summary: Mapping[str, Any],
     worst = sorted(trips.items(), key=lambda item: (item[1].outcome == "arrived", -item[1].seconds))[:10]
     rows = [[str(seed), ENDINGS[trip.outcome], duration(trip.seconds), str(trip.bumps)] for seed, trip in worst]
     listing = table(Table("Failures first, then the slowest", ("seed", "outcome", "time", "bumps"), rows))
+    hint = "If the goal was fixed, “sweeper escape --seed N --report FILE.html” with the same options replays a trip."
     parts = [
         headline(figures),
         section("Does the robot get there?", answer, beside(*panels)),
-        section("Which trips went worst?", "“sweeper escape --seed N --report FILE.html” replays a trip.", listing),
+        section("Which trips went worst?", hint, listing),
     ]
     save_page(path, "Homing benchmark", subtitle, parts)

@@ -14,6 +14,7 @@ from scipy import ndimage
 from sweeper_cli.report.widgets.charts import round_step
 from sweeper_cli.report.widgets.page import Content, data_url, tag
 from sweeper_common.arrays import Floats, Ints, Mask
+from sweeper_common.errors import InputError
 from sweeper_common.maps import Grid
 
 MOST_PIXELS = 1000  # along a side
@@ -58,6 +59,8 @@ class FloorPlan:
     """The part of a grid that has floor, at a size that suits a screen. `free` is [row, column]."""
 
     def __init__(self, grid: Grid, free: Mask) -> None:
+        if not free.any():
+            raise InputError("the map has no free floor to draw; check its 'negate' and 'free_thresh'")
         (box,) = ndimage.find_objects(free.view(np.uint8))
         step = math.ceil(max(free[box].shape) / MOST_PIXELS)
         # A pixel is floor only if all its cells are, so that thin walls survive.

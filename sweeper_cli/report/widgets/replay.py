@@ -42,7 +42,8 @@ def replay(
     slider = tag("input", type="range", min=0, max=len(captions) - 1, value=0, aria_label="Time")
     controls = tag("div.controls", tag("button", "Play", type="button"), slider, tag("output"))
     warning = tag("noscript", "The replay needs JavaScript.")
-    return tag("div.replay", drawn_map, controls, warning, data_film=json.dumps(film, separators=(",", ":")))
+    kind = "div.replay" if joined else "div.replay.dotted"
+    return tag(kind, drawn_map, controls, warning, data_film=json.dumps(film, separators=(",", ":")))
 
 
 def _rounded(values: Floats) -> object:
