@@ -8,8 +8,10 @@ from sweeper_common.assets import asset
 from sweeper_common.settings import read_yaml
 
 
-def nav2_parameters(namespace: str, distribution: str, user_file: Path | None) -> dict[str, Any]:
-    """A ROS parameter tree for a Nav2 that runs in `namespace`."""
+def nav2_parameters(
+    namespace: str, distribution: str, user_file: Path | None, robot: Mapping[str, Any] | None = None
+) -> dict[str, Any]:
+    """A ROS parameter tree for a Nav2 that runs in `namespace`. `robot` adapts it to another base."""
     tree = read_yaml(asset("config/nav2.yaml"))
     if distribution == "humble":
         tree = _overlay(tree, read_yaml(asset("config/nav2_humble.yaml")))
@@ -17,6 +19,7 @@ def nav2_parameters(namespace: str, distribution: str, user_file: Path | None) -
         tree["bt_navigator"]["ros__parameters"]["default_nav_to_pose_bt_xml"] = str(
             asset("config/navigate_to_pose.xml")
         )
+    tree = _overlay(tree, robot or {})
     if user_file:
         sections = {str(name).rpartition("/")[2]: section for name, section in read_yaml(user_file).items()}
         tree = _overlay(tree, {name: section for name, section in sections.items() if name in tree})

@@ -95,6 +95,7 @@ def _set_physics(world: Element, step: float, real_time_factor: float) -> None:
     add(physics, "max_step_size", step)
     add(physics, "real_time_factor", real_time_factor)
     add(physics, "real_time_update_rate", real_time_factor / step)  # Classic paces itself by this one
+    add(physics, "ode/solver/type", "world")  # Classic's quick solver lets the wheels slip in every turn
 
 
 def _robot(name: str, pose: Pose, simulator: str, namespace: str) -> Element:

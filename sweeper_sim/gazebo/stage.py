@@ -93,12 +93,12 @@ def _site(request: Request) -> Site:
     if request.world and request.world.lower().endswith((".sdf", ".world")):
         if not request.map:
             raise InputError("an SDF world needs its map; add map:=MAP.yaml")
-        return Site(read_world(Path(request.world)), _unrotated(request.map))
+        return Site(read_world(Path(request.world)), unrotated(request.map))
     if request.map and not request.world:
-        occupancy = _unrotated(request.map)
+        occupancy = unrotated(request.map)
         return Site(extrude(occupancy, WORLD_NAME), occupancy)
     plan = load_plan(_plan_file(request.world or "apartment"))
-    return Site(furnish(plan, WORLD_NAME), _unrotated(request.map) if request.map else plan.map(), plan)
+    return Site(furnish(plan, WORLD_NAME), unrotated(request.map) if request.map else plan.map(), plan)
 
 
 def _plan_file(world: str) -> Path:
@@ -108,7 +108,7 @@ def _plan_file(world: str) -> Path:
     return shipped.get(world.lower(), Path(world))
 
 
-def _unrotated(path: Path) -> OccupancyMap:
+def unrotated(path: Path) -> OccupancyMap:
     occupancy = load_map(path)
     if occupancy.grid.origin[2]:
         raise InputError(f"{path}: AMCL and Nav2's costmaps ignore the yaw in 'origin'; set it to 0")

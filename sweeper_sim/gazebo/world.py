@@ -5,11 +5,12 @@ from itertools import cycle, islice, pairwise
 from xml.etree.ElementTree import Element
 
 import numpy as np
+from scipy import ndimage
 
 from sweeper_common.errors import InputError
 from sweeper_common.maps import Grid, OccupancyMap
 from sweeper_sim.gazebo.plan import FloorPlan, Stairs
-from sweeper_sim.gazebo.sdf import Block, Colour, add, add_static_model, rectangles
+from sweeper_sim.gazebo.sdf import Block, Box, Colour, add, add_static_model, rectangles
 
 WALL_HEIGHT = 1.2  # low enough to watch the robots over
 SLAB = 0.1
@@ -30,7 +31,7 @@ FURNITURE: dict[str, tuple[float, Colour, Colour]] = {  # height, body, top
 def furnish(plan: FloorPlan, name: str) -> Element:
     """The plan's world. The stairwell is a real hole in the floor."""
     world, grid, floored = _empty_world(name), plan.grid, ~plan.stairwell()
-    floor = [Block(box, -SLAB, 0.0, BOARDS) for box in rectangles(floored, grid)]
+    floor = [Block(box, -SLAB, 0.0, BOARDS) for box in _slabs(plan)]
     for room, colour in zip(plan.rooms.values(), cycle(CARPETS)):
         floor += [Block(box, 0.0, 0.002, colour, solid=False) for box in rectangles(plan.cells([room]) & floored, grid)]
     add_static_model(world, "floor", floor, _pose(grid))
@@ -78,6 +79,25 @@ def _empty_world(name: str) -> Element:
 def _pose(grid: Grid) -> tuple[float, ...]:
     x, y, yaw = grid.origin
     return x, y, 0, 0, 0, yaw
+
+
+def _slabs(plan: FloorPlan) -> Iterator[Box]:
+    """The floor round the stairwells, with its joints under walls where they can be.
+
+    A wheel that runs along a joint loses its grip. So a room with stairs in it gets slabs of its own, cut across it.
+    """
+    hole = plan.stairwell()
+    left_over = ~hole
+    for left, near, right, far in plan.rooms.values():
+        room = plan.cells([(left, near, right, far)])
+        if (room & hole).any():
+            landing = ndimage.maximum_filter(room, size=3) & left_over
+            left_over = left_over & ~landing
+            if right - left > far - near:
+                yield from ((x0, y0, x1, y1) for y0, x0, y1, x1 in rectangles(landing.T, plan.grid))
+            else:
+                yield from rectangles(landing, plan.grid)
+    yield from rectangles(left_over, plan.grid)
 
 
 def _steps(flight: Stairs) -> Iterator[Block]:

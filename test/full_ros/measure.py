@@ -62,6 +62,7 @@ def patrol(minutes: float = 30, simulator: str = "gz", policy: str = "deep_r", s
     with Probe() as probe:
         goals, touches = Goals(probe), count_touches(probe, simulator)
         sweeper, roomba = Track(probe, "/sweeper"), Track(probe, "/roomba")
+        driving = Track(probe, "/sweeper", goals.is_active)
         run = apartment(probe, simulator=simulator, scenario=scenario, policy=policy, seed=seed, real_time_factor=speed)
         run.until(lambda: goals.accepted_at, "the first goal")
         began, real_began, used = run.time, time.monotonic(), run.cpu_seconds()
@@ -74,6 +75,7 @@ def patrol(minutes: float = 30, simulator: str = "gz", policy: str = "deep_r", s
             cpu_per_simulated_second={"total": sum(cpu.values()), **cpu},
             goals=Counter(goals.outcomes.values()),
             longest_standstill=sweeper.longest_standstill,
+            longest_standstill_with_a_goal=driving.longest_standstill,
             contact_messages=len(touches),
             fell={"sweeper": sweeper.fell, "roomba": roomba.fell},
             nearest_to_stairs=sweeper.nearest_to(PLAN.stairs[0].box),
@@ -136,7 +138,7 @@ def trips(count: int = 20, simulator: str = "gz", seed: int = 1, speed: float = 
         )
         run.until(lambda: goals.accepted_at, "Nav2")
         probe.call(Trigger, "sweeper_node/pause")
-        run.until(lambda: len(goals.outcomes) == len(goals.accepted_at), "the sweeper to pause")
+        run.until(lambda: not goals.is_active(), "the sweeper to pause")
         client = ActionClient(probe, NavigateToPose, "navigate_to_pose")
         run.until(client.server_is_ready, "Nav2")
         for _ in range(count):

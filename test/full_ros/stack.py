@@ -62,6 +62,9 @@ class Goals:
         topic = f"{namespace}/navigate_to_pose/_action/status"
         probe.create_subscription(GoalStatusArray, topic, self._on_status, qos.latched(100))
 
+    def is_active(self):
+        return len(self.outcomes) < len(self.accepted_at)
+
     def _on_status(self, message):
         now, goals = time.monotonic(), {bytes(goal.goal_info.goal_id.uuid): goal for goal in message.status_list}
         for key in goals:
@@ -75,9 +78,10 @@ class Goals:
 
 
 class Track:
-    """A robot's true path in Gazebo."""
+    """A robot's true path in Gazebo. A standstill counts for as long as `should_move` holds."""
 
-    def __init__(self, probe, namespace):
+    def __init__(self, probe, namespace, should_move=lambda: True):
+        self._should_move = should_move
         self.points, self.lowest, self.longest_standstill = [], 0.0, 0.0
         self._anchor = None
         probe.create_subscription(Odometry, f"{namespace}/true_pose", self._on_pose, 100)
@@ -86,7 +90,7 @@ class Track:
         now, position = seconds(message.header.stamp), message.pose.pose.position
         self.points.append(point := (position.x, position.y))
         self.lowest = min(self.lowest, position.z)
-        if self._anchor is None or math.dist(point, self._anchor[1]) > 0.2:
+        if self._anchor is None or math.dist(point, self._anchor[1]) > 0.2 or not self._should_move():
             self._anchor = now, point
         if math.dist(point, self.points[0]) > 0.2:  # start-up is no standstill
             self.longest_standstill = max(self.longest_standstill, now - self._anchor[0])

@@ -1,5 +1,7 @@
 """Real Gazebo, headless, with the shipped worlds and robots, behind the stand-in bridge."""
 
+import json
+import re
 import sys
 from pathlib import Path
 
@@ -31,6 +33,15 @@ class Simulation:
 
     def lowest(self, robot):
         return min(message.pose.pose.position.z for message in self.tracks[robot])
+
+    def litter(self):
+        """Where Gazebo itself says that litter lies on the floor, to the centimetre."""
+        command = "gz", "topic", "--echo", "--num", "1", "--json-output", "--topic", "/world/home/pose/info"
+        query = self.probe.start(*command, env=self.environment)
+        query.wait()
+        poses = json.loads(re.search(r"^{.*}$", query.output, re.MULTILINE)[0])["pose"]
+        places = (pose["position"] for pose in poses if pose["name"].startswith("litter"))
+        return {(round(place["x"], 2), round(place["y"], 2)) for place in places if not place.get("z")}
 
     @property
     def time(self):

@@ -72,3 +72,13 @@ def test_the_cliff_sensors_fire_at_the_edge_and_a_robot_that_ignores_them_falls(
     first_drop = next(seconds(scan.header.stamp) for scan in cliffs if math.inf in scan.ranges)
     track = np.array([(seconds(m.header.stamp), m.pose.pose.position.x) for m in world.tracks["roomba"]])
     assert np.interp(first_drop, *track.T) == pytest.approx(27 - 0.175, abs=0.07)
+
+
+def test_the_wheels_keep_their_grip_in_the_hall(probe):
+    wheels = probe.record(Odometry, "/roomba/odom")
+    world = Simulation(probe, {"roomba": (12.0, 14.8, 0.0)}, real_time_factor=8.0)  # in line with the stairwell's edge
+    world.drive("roomba", 0.3, -1.2, lambda: world.time > 60, "circles")
+    world.drive("roomba", 0.0, 0.0, lambda: wheels and abs(wheels[-1].twist.twist.angular.z) < 1e-3, "the stop")
+    world.run_for(1.0)
+    slip = math.remainder(from_pose(wheels[-1].pose.pose)[2] - world.pose("roomba")[2], math.tau)
+    assert abs(slip) < math.radians(8)

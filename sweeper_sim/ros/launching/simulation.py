@@ -17,6 +17,7 @@ from sweeper_sim.ros.launching.nodes import PACKAGE, node
 from sweeper_sim.ros.launching.simulators import SIMULATORS
 
 STAGE_SECONDS = 120
+STAGE_ARGUMENTS = ("simulator", "robots", "world", "map", "keepout", "goal", "params_file", "seed", "real_time_factor")
 SENSOR_FRAMES = {  # as in models/
     "sweeper": ["--child-frame-id", "base_scan", "--z", "0.16"],
     "roomba": ["--child-frame-id", "cliff", "--x", "0.175", "--z", "0.17", "--pitch", "1.5708"],
@@ -27,7 +28,8 @@ def simulation(arguments: Arguments) -> list[Any]:
     if not arguments.flag("use_sim_time"):
         raise InputError("a simulation needs use_sim_time:=true; for a real robot, launch sweeper.launch.py")
     require(["tf2_ros"])
-    simulator, stage = arguments["simulator"].lower(), _stage(arguments)
+    stage = run_stage("stage_simulation", arguments, arguments.given(*STAGE_ARGUMENTS))
+    simulator = arguments["simulator"].lower()
     actions = SIMULATORS[simulator](arguments, stage)
     namespaces = {robot: f"{arguments.namespace}/{robot}" for robot in SENSOR_FRAMES}
     for robot in stage["robots"]:
@@ -40,14 +42,12 @@ def simulation(arguments: Arguments) -> list[Any]:
     return actions + nodes.rviz(arguments, namespaces[next(iter(stage["robots"]))], namespaces["roomba"])
 
 
-def _stage(arguments: Arguments) -> dict[str, Any]:
-    """See sweeper_sim.gazebo.stage."""
+def run_stage(executable: str, arguments: Arguments, request: dict[str, Any]) -> dict[str, Any]:
+    """Have one of this package's programs write the launch's files. See sweeper_sim.gazebo.stage."""
     folder = tempfile.mkdtemp(prefix="sweeper_")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    request = arguments.given("simulator", "robots", "world", "map", "keepout", "goal", "params_file", "seed")
-    request |= arguments.given("real_time_factor")
-    request |= {"folder": folder, "namespace": arguments.namespace, "distribution": distribution()}
-    program = Path(get_package_prefix(PACKAGE), "lib", PACKAGE, "stage_simulation")
+    request = {**request, "folder": folder, "namespace": arguments.namespace, "distribution": distribution()}
+    program = Path(get_package_prefix(PACKAGE), "lib", PACKAGE, executable)
     done = subprocess.run([program], input=json.dumps(request), capture_output=True, text=True, timeout=STAGE_SECONDS)
     if "ModuleNotFoundError" in done.stderr:
         remedy = (

@@ -36,7 +36,7 @@ def gz(arguments: Arguments, stage: dict[str, Any]) -> list[Any]:
 def classic(arguments: Arguments, stage: dict[str, Any]) -> list[Any]:
     require(["gazebo_ros", "gazebo_plugins"])
     server = ["gzserver", "--seed", arguments["seed"], "-s", "libgazebo_ros_init.so", stage["world"]]
-    clock = ["--ros-args", "-p", "gazebo:publish_rate:=50.0", "--"]
+    clock = ["--ros-args", "--param", "gazebo:publish_rate:=50.0", "--"]  # gzserver has a -p of its own
     return _gazebo(arguments, server + clock, ["gzclient"], {"GAZEBO_MODEL_DATABASE_URI": ""})  # download nothing
 
 

@@ -1,0 +1,112 @@
+"""The launch files, on the real launch_ros, Nav2 and simulators. Build and source the package first."""
+
+import math
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("launch_ros")
+
+from ament_index_python.packages import get_packages_with_prefixes
+from std_srvs.srv import Trigger
+from support.probe import Probe
+
+from full_ros.stack import Goals, Launch, Track
+from sweeper_common.assets import asset
+
+pytestmark = pytest.mark.full_ros
+
+UNSEEN = {"headless": True, "use_rviz": False}
+NEEDS = {"gz": "ros_gz_bridge", "classic": "gazebo_plugins", "loopback": "nav2_loopback_sim"}
+
+
+def need(*packages):
+    if missing := {"continual_sweeper", *packages} - get_packages_with_prefixes().keys():
+        pytest.skip(f"needs {', '.join(missing)}")
+
+
+def has_driven(track, metres):
+    return track.points and math.dist(track.points[0], track.points[-1]) > metres
+
+
+@pytest.mark.parametrize("simulator", ["gz", "classic"])
+def test_both_robots_set_off_and_ctrl_c_leaves_nothing_behind(probe, simulator):
+    need(NEEDS[simulator])
+    goals, tracks = Goals(probe, "/lab/sweeper"), [Track(probe, f"/lab/{robot}") for robot in ("sweeper", "roomba")]
+    run = Launch(probe, "apartment.launch.py", simulator=simulator, namespace="lab", **UNSEEN)
+    run.until(lambda: goals.outcomes and all(has_driven(track, 1.0) for track in tracks), "both robots to drive")
+    assert "failed" not in goals.outcomes.values()
+    assert run.interrupt() == (0, [])
+
+
+@pytest.fixture
+def idle_nav2():
+    """A loopback simulation whose own sweeper is paused, and a record of the goals that came after."""
+    need(NEEDS["loopback"])
+    with Probe("/sweeper") as probe:
+        goals = Goals(probe)
+        run = Launch(probe, "apartment.launch.py", simulator="loopback", real_time_factor=2, **UNSEEN)
+        run.until(lambda: goals.accepted_at, "the first goal")
+        probe.call(Trigger, "sweeper_node/pause")
+        run.until(lambda: not goals.is_active(), "the sweeper to pause")
+        yield run, goals, len(goals.outcomes)
+
+
+def test_the_sweeper_joins_a_running_nav2(idle_nav2, tmp_path):
+    run, goals, before = idle_nav2
+    (tmp_path / "mine.yaml").write_text("sweeper_node: {ros__parameters: {policy: coverage, remember: false}}")
+    arguments = {"namespace": "sweeper", "use_sim_time": True, "params_file": tmp_path / "mine.yaml"}
+    sweeper = Launch(run.probe, "sweeper.launch.py", **arguments)
+    sweeper.until(lambda: len(goals.outcomes) >= before + 2, "two goals")
+    assert sweeper.interrupt() == (0, [])
+    run.until(lambda: not goals.is_active(), "the last goal to be cancelled")
+
+
+def test_the_example_patrols(idle_nav2):
+    run, goals, before = idle_nav2
+    script = Path(__file__).parents[2] / "examples/own_navigator.py"
+    options = "--ros-args", "-r", "__ns:=/sweeper", "-p", "use_sim_time:=true"
+    example = run.probe.start(sys.executable, script, asset("worlds/apartment.yaml"), *options)
+    run.until(lambda: len(goals.outcomes) >= before + 3 or not example.running, "three goals")
+    assert example.running
+    assert "failed" not in goals.outcomes.values()
+    assert example.stop() == 0
+
+
+def test_the_escape_node_waits_beside_a_robot(probe):
+    need()
+    place = {"map": asset("worlds/l_room.yaml"), "goal": "14,0"}
+    run = Launch(probe, "escape.launch.py", base="gz", namespace="create", **place)
+    run.until(lambda: run.status("roomba_pomdp_node", "goal") == "(14.0, 0.0)", "the node to take its goal")
+    assert probe.count_subscribers("/create/odom") == 1
+    assert run.interrupt() == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("file", "arguments", "message"),
+    [
+        ("apartment.launch.py", {"world": "appartment"}, "did you mean 'apartment'"),
+        ("apartment.launch.py", {"simulator": "loopback", "scenario": "liter", **UNSEEN}, "did you mean 'litter'"),
+        ("sweeper.launch.py", {"params_file": "missing.yaml"}, "missing.yaml is not a file"),
+        ("sweeper.launch.py", {"use_sim_time": "maybe"}, "should be true or false"),
+        ("escape.launch.py", {"goal": "3"}, "should be 2 numbers"),
+    ],
+)
+def test_a_bad_argument_ends_the_launch_with_its_cause(probe, file, arguments, message):
+    need(NEEDS["loopback"])
+    process = Launch(probe, file, **arguments).process
+    assert process.wait() == 1
+    assert message in process.output
+
+
+def test_a_missing_package_gets_the_line_that_installs_it(probe):
+    need()
+    absent = {"gz": "ros_gz_bridge", "classic": "gazebo_plugins"}
+    lacking = [name for name, package in absent.items() if package not in get_packages_with_prefixes()]
+    if "rviz2" in get_packages_with_prefixes() and not lacking:
+        pytest.skip("everything is installed")
+    process = Launch(probe, "apartment.launch.py", simulator=next(iter(lacking), "gz")).process
+    assert process.wait() == 1
+    assert f"sudo apt install ros-{os.environ['ROS_DISTRO']}-" in process.output
