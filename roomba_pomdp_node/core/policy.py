@@ -30,10 +30,11 @@ class Mode(Enum):
     ARRIVED = "arrived"
     AMBIGUOUS = "cannot tell where it is: several places on the map feel the same"
     CUT_OFF = "no path leads from where it is to the goal"
+    STRANDED = "cannot get clear of a drop; move the robot by hand"
 
     @property
     def final(self) -> bool:
-        return self in (Mode.ARRIVED, Mode.AMBIGUOUS, Mode.CUT_OFF)
+        return self in (Mode.ARRIVED, Mode.AMBIGUOUS, Mode.CUT_OFF, Mode.STRANDED)
 
 
 class Policy(Protocol):

@@ -16,28 +16,28 @@ Odometry = tuple[float, float, float]  # x, y and heading, in any fixed frame
 ONE_PLACE = Extent(metres=0.9, radians=0.4)
 FIRST_DOUBT = 0.02  # odds that a fresh set of particles will lose the true pose
 CARRY_RATE = 1e-5  # odds, each step, of being moved unawares
+PROOF, PROOF_PER_RECOVERY = 6.0, 3.0  # log odds over chance by which the particles must have predicted the bumps
 REPEAT_BUMP = 0.5  # m; a bump this soon after another is no new test of the belief
 
 
 class Localiser:
     """A particle filter, watched by a rival theory: that every particle is wrong and bumps come at random.
 
-    `doubt` is the odds on that theory. When it wins, the next bump seeds new particles along every wall.
+    `doubt` is the odds on that theory. When it gains, the next bump seeds new particles along every wall.
     The old ones stay, so a false alarm loses nothing.
     """
 
     def __init__(self, model: BumperModel, rng: np.random.Generator) -> None:
         self.model = model
         self.filter = ParticleFilter(model, model.anywhere(FEWEST_PARTICLES), rng)
-        self.recoveries = 0
         self._held, self._rests = 3.0, 3.2  # times that the bumper stayed pressed, and that it should have
         self.forget()
 
     def forget(self) -> None:
         """The robot could be anywhere."""
         self.filter.reset(self.model.anywhere(FEWEST_PARTICLES))
-        self.doubt = math.inf
-        self.since_bump = math.inf  # metres
+        self.doubt, self.recoveries, self._track_record = math.inf, 0, 0.0
+        self.since_bump, self.driven = math.inf, 0.0  # metres
         self.on_wall = self._just_hit = False
         self._odometry: Odometry | None = None
         self._straight_run, self._run_turn = 0.0, 0.0
@@ -58,6 +58,15 @@ class Localiser:
         """The probability that the robot is in the estimate's cluster."""
         return self.trust * self.estimate.weight
 
+    @property
+    def proven(self) -> bool:
+        """A wrong belief can be lucky for a while. One that has been wrong before must be right for longer."""
+        return self._track_record >= self._proof_needed
+
+    @property
+    def _proof_needed(self) -> float:
+        return PROOF + PROOF_PER_RECOVERY * min(self.recoveries, 3)
+
     def update(self, odometry: Odometry, bumped: bool, cliff: bool, pushing: bool) -> None:
         forward, sideways, turn = motion_between(self._odometry or odometry, odometry)
         self._odometry = odometry
@@ -67,11 +76,11 @@ class Localiser:
         if resting and self._should_stay_pressed(turn):
             self._held, self._rests = self._held + bumped, self._rests + 1
 
-        self.since_bump += distance
+        self.since_bump, self.driven = self.since_bump + distance, self.driven + distance
         if math.isfinite(self.doubt):  # until the first bump, anywhere is as good as anywhere else
             fit = self.filter.update(Sensed(forward, sideways, turn, bumped, cliff, pushing, resting, self.grip))
-            if pushing and not cliff:
-                self._weigh_doubt(fit, bumped, distance)
+            if pushing:
+                self._weigh_doubt(fit, bumped, cliff, distance)
         self._run_turn += turn
         if abs(self._run_turn) > 0.1 or forward < 0.0:
             self._straight_run = self._run_turn = 0.0
@@ -81,10 +90,8 @@ class Localiser:
         self.on_wall = bumped or resting
         if self._just_hit:
             self.since_bump = 0.0
-            if self.doubt > 1.0:
-                self.recoveries += math.isfinite(self.doubt)
-                self.filter.mix_in(self.model.against_walls(self._straight_run), 1.0 - self.trust)
-                self.doubt = FIRST_DOUBT
+            if self.doubt > 2 * FIRST_DOUBT:
+                self._reseed()
         self._summarise()
 
     def clusters(self, count: int) -> list[Cluster]:
@@ -107,17 +114,30 @@ class Localiser:
         """That the last bump was something which is not on the map."""
         return float(self.filter.weights @ (self.filter.particles[NEAR_FURNITURE] > 0.99))
 
+    def _reseed(self) -> None:
+        """Turn the doubt into particles, so that look-alike places get to compete with the belief."""
+        self.filter.mix_in(self.model.against_walls(self._straight_run), 1.0 - self.trust)
+        if self.doubt > 1.0:
+            self.recoveries, self._track_record = self.recoveries + math.isfinite(self.doubt), 0.0
+        self.doubt = FIRST_DOUBT / (1 if self.doubt > 1.0 else 2)
+
     def _should_stay_pressed(self, turn: float) -> bool:
         """Most walls are hit squarely enough to be still in front after a first small turn."""
         return self._just_hit and abs(turn) < 0.8
 
-    def _weigh_doubt(self, fit: float, bumped: bool, distance: float) -> None:
+    def _weigh_doubt(self, fit: float, bumped: bool, cliff: bool, distance: float) -> None:
         by_chance = min(max(distance, 0.03) / self.model.site.mean_free_path, 0.5)
-        if not bumped:
-            self.doubt *= (1.0 - by_chance) / fit
-        elif self.since_bump > REPEAT_BUMP:
-            self.doubt *= by_chance / fit
-        self.doubt = min(self.doubt + CARRY_RATE, 1e3)
+        if cliff:
+            advantage = min(fit / by_chance, 1.0)
+        elif not bumped:
+            advantage = fit / (1.0 - by_chance)
+        else:
+            # Anyone can predict a bump soon after another, and blaming furniture is no prediction at all.
+            advantage = fit / (by_chance * (1.5 + 4.0 * math.exp(-self.since_bump)))
+            advantage = advantage if self.since_bump > REPEAT_BUMP else 1.0
+            advantage = min(advantage, 0.5) if self.chance_of_furniture() > 0.5 else advantage
+        self.doubt = min(self.doubt / advantage + CARRY_RATE, 1e3)
+        self._track_record = min(max(self._track_record + math.log(advantage), 0.0), self._proof_needed + 2.0)
 
     def _summarise(self) -> None:
         (self.estimate,) = self.clusters(1)

@@ -27,8 +27,8 @@ TURN_WALK, IMPACT_TWIST = 0.003, 0.004  # rad, after turning one radian and for 
 
 FURNITURE_RATE = 0.004  # unmapped contacts per metre
 FALSE_CLIFF, MISSING_WALL = 0.001, 0.02  # likelihoods for one step
-PARTICLES_PER_METRE = 1000  # of wall, at the first bump
-PARTICLES_PER_BIN, FEWEST_PARTICLES = 100, 4000
+PARTICLES_PER_METRE = 2000  # of wall, at the first bump
+PARTICLES_PER_BIN, FEWEST_PARTICLES = 70, 5000
 NOISE_SIZE = 1 << 16
 
 
@@ -77,8 +77,8 @@ class BumperModel:
         return claims, int(np.clip(PARTICLES_PER_BIN * places, FEWEST_PARTICLES, self.settings.max_particles))
 
     def roughen(self, particles: Floats) -> None:
-        crowded = particles.shape[1] > 10 * FEWEST_PARTICLES
-        _roughen(particles, (0.015, 0.012) if crowded else (0.004, 0.002), self._noise, self._offsets())
+        crowded = particles.shape[1] > 8 * FEWEST_PARTICLES
+        _roughen(particles, (0.015, 0.012) if crowded else (0.004, 0.0015), self._noise, self._offsets())
 
     def _with_errors(self, poses: Floats) -> Floats:
         count = poses.shape[1]
@@ -248,7 +248,7 @@ def _roughen(particles: Floats, sd: Point, noise: Floats, offsets: tuple[int, in
         particles[2, i], particles[3, i] = _rotated(
             particles[2, i], particles[3, i], sd[1] * _deviate(noise, third + i)
         )
-        particles[SCALE_ERROR, i] = 0.96 * particles[SCALE_ERROR, i] + 0.28 * _deviate(noise, first + 3 * i + 1)
+        particles[SCALE_ERROR, i] = 0.866 * particles[SCALE_ERROR, i] + 0.5 * _deviate(noise, first + 3 * i + 1)
         particles[TURN_ERROR, i] = 0.96 * particles[TURN_ERROR, i] + 0.28 * _deviate(noise, second + 3 * i + 1)
-        if _deviate(noise, third + 3 * i + 1) > 1.5:
+        if _deviate(noise, third + 3 * i + 1) > 1.7:
             particles[SLOPPINESS, i] = SLOPPINESS_LEVELS[(first + i) % len(SLOPPINESS_LEVELS)]

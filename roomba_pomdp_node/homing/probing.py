@@ -26,6 +26,8 @@ ROUTE_LENGTH = 6.0  # m of a hypothesis' way to the goal that one manoeuvre trie
 FEWEST_TO_JUDGE = 24  # particles
 DISTANCE_BIN, BEARING_BIN = 0.3, 0.25  # m and rad: differences that the robot can tell
 SAME_PLACE, SAME_HEADING = 0.2, 0.06  # m and rad: differences that do not matter
+DRIFT = 0.02  # m of miss for each metre still to drive
+FEW_PARTICLES_SPREAD = 0.4  # m; one such miss is imagined in each group, so that a small group cannot look exact
 ALIGN_SECONDS = 2.0
 LEAST_GAIN, IDLE_SECONDS = 0.2, 20.0  # a manoeuvre that teaches fewer bits is charged this, or it would be repeated
 
@@ -39,14 +41,11 @@ class Manoeuvre(NamedTuple):
 ALIGN = Manoeuvre(())
 
 
-class Bundle(NamedTuple):
+@dataclass
+class Bundle:
     poses: Floats  # [x, y, cos, sin; n]
-    bits: float
+    bits: float | None = None  # worked out when first needed
     offered: Sequence[Manoeuvre] = ()  # besides the straight runs
-
-
-def bundle_of(poses: Floats, offered: Sequence[Manoeuvre]) -> Bundle:
-    return Bundle(poses, _entropy(poses, 0, poses.shape[1]), offered)
 
 
 def way_home(routes: Routes, hypothesis: Cluster) -> Manoeuvre | None:
@@ -66,6 +65,8 @@ class Probing:
     settings: HomingSettings
     seconds_per_bit: float
     rng: np.random.Generator
+    at_goal: bool = False  # the place is known, so only the miss at the goal counts as uncertainty
+    least_run: float = 0.0  # m; if given, it is runs shorter than this that count as idle
     exploration: float = 1.0
 
     def actions(self, belief: Bundle) -> Sequence[Manoeuvre]:
@@ -78,20 +79,27 @@ class Probing:
     def outcomes(self, belief: Bundle, action: Manoeuvre) -> Outcomes[Bundle]:
         terrain, settings = self.routes.terrain, self.settings
         if action is ALIGN:
-            poses, felt, seconds = belief.poses, _wall_bearings(terrain, belief.poses), ALIGN_SECONDS
+            poses, felt, metres, seconds = belief.poses, _wall_bearings(terrain, belief.poses), 0.0, ALIGN_SECONDS
         else:
-            poses, felt, metres, radians = _rehearse(terrain, belief.poses, np.array(action.waypoints))
+            poses, felt, metres, radians = _rehearse(
+                terrain, belief.poses, np.array(action.waypoints), DISTANCE_BIN / (3 if self.at_goal else 1)
+            )
             seconds = metres / settings.speed + radians / settings.turn_rate + 2 * settings.dt
-        poses, edges, bits, to_go = _split(terrain, self.routes.cost, poses, felt)
+        aim = self.routes.goal if self.at_goal else None
+        if belief.bits is None:
+            belief.bits = _uncertainty(belief.poses, 0, belief.poses.shape[1], aim)
+        poses, edges, bits, to_go = _split(terrain, self.routes.cost, poses, felt, aim)
         chances = np.diff(edges) / edges[-1]
-        if belief.bits - chances @ bits < LEAST_GAIN:
-            seconds += IDLE_SECONDS
+        idle = metres < self.least_run if self.least_run else belief.bits - chances @ bits < LEAST_GAIN
+        seconds += idle * IDLE_SECONDS * (1 + self.least_run)
         values = -self.seconds_per_bit * bits - to_go / settings.speed
         return Outcomes(-seconds, chances, values, lambda k: Bundle(poses[:, edges[k] : edges[k + 1]].copy(), bits[k]))
 
 
 @compiled
-def _rehearse(terrain: Terrain, poses: Floats, waypoints: Floats) -> tuple[Floats, Ints, float, float]:
+def _rehearse(
+    terrain: Terrain, poses: Floats, waypoints: Floats, resolution: float
+) -> tuple[Floats, Ints, float, float]:
     """The poses after a manoeuvre, a code for what each felt, and the mean metres driven and radians turned."""
     count = poses.shape[1]
     after, felt = poses.copy(), np.zeros(count, np.int64)
@@ -109,8 +117,8 @@ def _rehearse(terrain: Terrain, poses: Floats, waypoints: Floats) -> tuple[Float
                 after[2, i], after[3, i] = cos, sin
                 metres, radians = metres + run, radians + abs(turn)
                 if cause != NOTHING:
-                    felt[i] = 3 * int((driven + run) / DISTANCE_BIN) + cause
-                    metres += 0.0 if cause == BUMP else 2.0  # backing away from a drop is slow, and unwelcome
+                    felt[i] = 3 * int((driven + run) / resolution) + cause
+                    metres += 0.0 if cause == BUMP else 10.0  # backing away from a drop is slow, and unwelcome
         driven, heading, last_x, last_y = driven + length, heading + turn, waypoints[leg, 0], waypoints[leg, 1]
     return after, felt, metres / count, radians / count
 
@@ -126,9 +134,27 @@ def _wall_bearings(terrain: Terrain, poses: Floats) -> Ints:
 
 
 @compiled
-def _entropy(poses: Floats, start: int, end: int) -> float:
-    """Bits needed to pick one of the poses in a range of columns, where near neighbours count as one."""
+def _uncertainty(poses: Floats, start: int, end: int, aim: Point | None) -> float:
+    """In bits, for a range of columns."""
     x, y, cos, sin = poses[0, start:end], poses[1, start:end], poses[2, start:end], poses[3, start:end]
+    return _entropy(x, y, cos, sin) if aim is None else _scatter(x, y, cos, sin, aim)
+
+
+@compiled
+def _scatter(x: Floats, y: Floats, cos: Floats, sin: Floats, aim: Point) -> float:
+    """The log of how widely the poses would end, were each to drive to `aim` as their mean would."""
+    mean_x, mean_y, mean_cos, mean_sin = x.mean(), y.mean(), cos.mean(), sin.mean()
+    dx, dy, squares = aim[0] - mean_x, aim[1] - mean_y, FEW_PARTICLES_SPREAD**2
+    for i in range(len(x)):
+        turn = sin[i] * mean_cos - cos[i] * mean_sin
+        squares += (x[i] - mean_x - turn * dy) ** 2 + (y[i] - mean_y + turn * dx) ** 2
+    variance = squares / len(x) + DRIFT**2 * (dx * dx + dy * dy)
+    return math.log2(1.0 + variance / (SAME_PLACE / 2) ** 2)
+
+
+@compiled
+def _entropy(x: Floats, y: Floats, cos: Floats, sin: Floats) -> float:
+    """Bits needed to pick one of the poses, where near neighbours count as one."""
     total = 0.0
     for i in range(len(x)):
         alike = 0.0
@@ -141,7 +167,9 @@ def _entropy(poses: Floats, start: int, end: int) -> float:
 
 
 @compiled
-def _split(terrain: Terrain, cost: Floats, poses: Floats, felt: Ints) -> tuple[Floats, Ints, Floats, Floats]:
+def _split(
+    terrain: Terrain, cost: Floats, poses: Floats, felt: Ints, aim: Point | None
+) -> tuple[Floats, Ints, Floats, Floats]:
     """Group poses by what they felt: the sorted poses, each group's edges, its bits and its mean way to go."""
     count, lowest = len(felt), felt.min()
     tally = np.zeros(felt.max() - lowest + 2, np.int64)
@@ -160,7 +188,7 @@ def _split(terrain: Terrain, cost: Floats, poses: Floats, felt: Ints) -> tuple[F
 
     bits, to_go = np.empty(groups), np.zeros(groups)
     for k in range(groups):
-        bits[k] = _entropy(ordered, edges[k], edges[k + 1])
+        bits[k] = _uncertainty(ordered, edges[k], edges[k + 1], aim)
         for i in range(edges[k], edges[k + 1]):
             way = nearest(terrain, cost, ordered[0, i], ordered[1, i])
             to_go[k] += (way if math.isfinite(way) else LONGEST_RUN) / (edges[k + 1] - edges[k])

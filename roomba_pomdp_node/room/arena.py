@@ -26,9 +26,14 @@ class Arena(NamedTuple):
 
 
 def lattice_layout(layout: Layout) -> Layout:
-    """Corners snap to the lattice and the robot's radius becomes one spacing, as in the authors' code."""
+    """Corners snap to the lattice and the robot's radius becomes one spacing, as in the authors' code.
+
+    y = -5 lies half way between two rows, and goes up.
+    """
     snapped = {
-        name: tuple(LOWEST + SPACING * round((value - LOWEST) / SPACING) for value in getattr(layout, name))
+        name: tuple(
+            LOWEST + SPACING * math.floor((value - LOWEST) / SPACING + 0.501) for value in getattr(layout, name)
+        )
         for name in ("door", "stairs", "bounds", "corner")
     }
     return replace(layout, **snapped, radius=SPACING, corner_radius=math.sqrt(SPACING / 2))

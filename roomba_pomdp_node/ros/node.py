@@ -9,6 +9,7 @@ from typing import Any
 
 from geometry_msgs.msg import PoseStamped, Twist, TwistStamped, Vector3
 from nav_msgs.msg import OccupancyGrid, Odometry
+from std_msgs.msg import Bool
 from std_srvs.srv import Trigger
 
 from roomba_pomdp_node.core.controller import Command
@@ -46,6 +47,8 @@ class RoombaPomdpNode(SettingsNode[NodeSettings]):
         self._velocity = self.create_publisher(
             TwistStamped if self._stamped else Twist, bases.velocity_topic(settings), 1
         )
+        self._driving, self._was_driving = self.create_publisher(Bool, "~/driving", qos.latched()), settings.autostart
+        self._driving.publish(Bool(data=self._was_driving))
         self._listen_to_base()
         if settings.map:
             floor_map = load_map(settings.map)
@@ -65,6 +68,7 @@ class RoombaPomdpNode(SettingsNode[NodeSettings]):
         self._timer.cancel()
         self._pilot.stop()
         self._send(STOP)
+        self._announce(driving=False)
         self._worker.shutdown(wait=False, cancel_futures=True)
 
     def has_stopped(self) -> bool:
@@ -134,10 +138,17 @@ class RoombaPomdpNode(SettingsNode[NodeSettings]):
                 self._guard.hear(topic, now)
         command = pilot.tick(now)
         self._stops_owed = CLOSING_STOPS if pilot.running else self._stops_owed - 1
+        self._announce(driving=self._stops_owed > 0)
         if self._stops_owed > 0:
             self._send(command)
         if pilot.decision and pilot.decision is not before:
             self._outputs.hand_over(pilot.decision, now)
+
+    def _announce(self, driving: bool) -> None:
+        """A sweeper on the same robot stands still while this node drives."""
+        if driving != self._was_driving:
+            self._was_driving = driving
+            self._driving.publish(Bool(data=driving))
 
     def _send(self, command: Command) -> None:
         twist = Twist(linear=Vector3(x=float(command[0])), angular=Vector3(z=float(command[1])))

@@ -22,6 +22,7 @@ class Build:
     slip: float = 0.3  # share of the commanded speed that the wheels keep while blocked
     slide: float = 0.3  # share of the motion along a wall that survives pushing into it
     sprung_bumper: bool = True  # if not, it reports contact only while pushing
+    cliff_sensors: tuple[float, ...] = (-1.05, -0.5, 0.0, 0.5, 1.05)  # bearings on the rim
     scale_error: float = 0.01  # standard deviations of odometry's lasting errors
     turn_error: float = 0.005
     heading_walk: float = 0.003  # rad, after one second
@@ -46,15 +47,16 @@ class SimulatedBase:
 
     @property
     def cliff(self) -> bool:
-        return self._drop < 0.0
+        (x, y, heading), radius = self.pose, self.terrain.radius
+        bearings = (heading + bearing for bearing in self.build.cliff_sensors)
+        return any(self._over_drop(x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in bearings)
 
     @property
     def fallen(self) -> bool:
-        return self._drop <= -self.terrain.radius
+        return self._over_drop(*self.pose[:2])
 
-    @property
-    def _drop(self) -> float:
-        return interpolate(self.terrain, self.terrain.drops, *self.pose[:2])
+    def _over_drop(self, x: float, y: float) -> bool:
+        return interpolate(self.terrain, self.terrain.drops, x, y) <= -self.terrain.radius
 
     def drive(self, speed: float, turn_rate: float, seconds: float) -> None:
         build = self.build

@@ -126,7 +126,10 @@ def summarise_trips(trips: Sequence[Trip], time_limit: float) -> dict[str, Any]:
     decisions = np.concatenate([trip.decision_seconds for trip in trips])
     return {
         "trips": len(trips),
-        **{name: outcomes[name] for name in ("arrived", "false_claim", "fell", "ambiguous", "cut_off", "timeout")},
+        **{
+            name: outcomes[name]
+            for name in ("arrived", "false_claim", "fell", "ambiguous", "cut_off", "stranded", "timeout")
+        },
         "median_seconds": float(np.median(seconds)),
         "p90_seconds": round(float(np.percentile(seconds, 90)), 1),
         "mean_bumps": round(float(np.mean([trip.bumps for trip in trips])), 1),

@@ -40,7 +40,7 @@ class Course:
 
 @dataclass(frozen=True)
 class Trip:
-    outcome: str  # arrived, false_claim, fell, timeout, ambiguous or cut_off
+    outcome: str  # arrived, false_claim, fell, timeout, ambiguous, cut_off or stranded
     seconds: float
     bumps: int
     goal: Point
