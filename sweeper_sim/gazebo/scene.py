@@ -95,7 +95,10 @@ def _set_physics(world: Element, step: float, real_time_factor: float) -> None:
     add(physics, "max_step_size", step)
     add(physics, "real_time_factor", real_time_factor)
     add(physics, "real_time_update_rate", real_time_factor / step)  # Classic paces itself by this one
-    add(physics, "ode/solver/type", "world")  # Classic's quick solver lets the wheels slip in every turn
+    # Classic's quick solver lets the wheels slip in every turn, and its exact one needs a little give.
+    ode = add(physics, "ode")
+    add(ode, "solver/type", "world")
+    add(ode, "constraints/cfm", "1e-5")
 
 
 def _robot(name: str, pose: Pose, simulator: str, namespace: str) -> Element:

@@ -1,7 +1,7 @@
 """The launch files, on the real launch_ros, Nav2 and simulators. Build and source the package first."""
 
 import math
-import os
+import re
 import sys
 from pathlib import Path
 
@@ -103,10 +103,8 @@ def test_a_bad_argument_ends_the_launch_with_its_cause(probe, file, arguments, m
 
 def test_a_missing_package_gets_the_line_that_installs_it(probe):
     need()
-    absent = {"gz": "ros_gz_bridge", "classic": "gazebo_plugins"}
-    lacking = [name for name, package in absent.items() if package not in get_packages_with_prefixes()]
-    if "rviz2" in get_packages_with_prefixes() and not lacking:
-        pytest.skip("everything is installed")
-    process = Launch(probe, "apartment.launch.py", simulator=next(iter(lacking), "gz")).process
+    if "rviz2" in get_packages_with_prefixes():
+        pytest.skip("needs RViz to be absent")
+    process = Launch(probe, "sweeper.launch.py", use_rviz=True).process
     assert process.wait() == 1
-    assert f"sudo apt install ros-{os.environ['ROS_DISTRO']}-" in process.output
+    assert re.search(r"sudo apt install ros-\w+-rviz2", process.output)

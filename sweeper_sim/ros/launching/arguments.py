@@ -81,12 +81,13 @@ def distribution() -> str:
     return os.environ.get("ROS_DISTRO", "jazzy")
 
 
-def require(packages: Iterable[str]) -> None:
-    """Refuse to launch without these ROS packages, and give the line that installs them."""
+def require(packages: Iterable[str], remedy: str = "") -> None:
+    """Refuse to launch without these ROS packages, and give the line that installs them, or another remedy."""
     missing = [package for package in packages if not _is_installed(package)]
     if missing:
         names = " ".join(f"ros-{distribution()}-{package.replace('_', '-')}" for package in missing)
-        raise InputError(f"{', '.join(missing)} not found. Install with: sudo apt install {names}")
+        remedy = remedy or f"Install with: sudo apt install {names}"
+        raise InputError(f"{', '.join(missing)} not found. {remedy}")
 
 
 def _is_installed(package: str) -> bool:

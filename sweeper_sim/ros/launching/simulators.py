@@ -10,12 +10,12 @@ from typing import Any
 from launch.actions import ExecuteProcess
 
 from sweeper_common.assets import asset
-from sweeper_sim.ros.launching.arguments import Arguments, require
+from sweeper_sim.ros.launching.arguments import Arguments, distribution, require
 from sweeper_sim.ros.launching.nodes import PACKAGE, end_launch_on_failure, node
 
 
 def gz(arguments: Arguments, stage: dict[str, Any]) -> list[Any]:
-    require(["ros_gz_sim", "ros_gz_bridge"])
+    _require_simulator(["ros_gz_sim", "ros_gz_bridge"], is_released=distribution() != "humble")
     # Gazebo ignores ROS's domain and namespaces, so two simulations would otherwise drive each other's robots.
     partition = {"GZ_PARTITION": os.environ.get("GZ_PARTITION", f"sweeper_{os.getpid()}")}
     offscreen = [] if os.environ.get("DISPLAY") else ["--headless-rendering"]
@@ -34,10 +34,16 @@ def gz(arguments: Arguments, stage: dict[str, Any]) -> list[Any]:
 
 
 def classic(arguments: Arguments, stage: dict[str, Any]) -> list[Any]:
-    require(["gazebo_ros", "gazebo_plugins"])
+    _require_simulator(["gazebo_ros", "gazebo_plugins"], is_released=distribution() == "humble")
     server = ["gzserver", "--seed", arguments["seed"], "-s", "libgazebo_ros_init.so", stage["world"]]
     clock = ["--ros-args", "--param", "gazebo:publish_rate:=50.0", "--"]  # gzserver has a -p of its own
     return _gazebo(arguments, server + clock, ["gzclient"], {"GAZEBO_MODEL_DATABASE_URI": ""})  # download nothing
+
+
+def _require_simulator(packages: list[str], *, is_released: bool) -> None:
+    require(
+        packages, "" if is_released else f"ROS {distribution()} does not ship that simulator; leave out simulator:="
+    )
 
 
 def _gazebo(arguments: Arguments, server: list[str], window: list[str], environment: dict[str, str]) -> list[Any]:
@@ -49,7 +55,7 @@ def _gazebo(arguments: Arguments, server: list[str], window: list[str], environm
 
 
 def loopback(arguments: Arguments, stage: dict[str, Any]) -> list[Any]:
-    require(["nav2_loopback_sim"])
+    _require_simulator(["nav2_loopback_sim"], is_released=distribution() != "humble")
     namespace = f"{arguments.namespace}/sweeper"
     # It is not shown the map, so its scans are empty: it crashes if map_server answers before it is active.
     values = {"use_sim_time": True, "publish_clock": False}
