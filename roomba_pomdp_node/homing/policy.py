@@ -92,7 +92,9 @@ class Homing:
         if self.mode is Mode.CONTROLLER and (reading.cliff or (driver.hit and localiser.chance_of_furniture() > 0.5)):
             self._avoid_what_is_ahead()
         if not self.mode.final and self._has_arrived():
-            self.mode = Mode.ARRIVED
+            # On a symmetric map the filter can favour one twin only by chance.
+            has_twin = self.site.has_twin(self.goal, self.settings.goal_tolerance)
+            self.mode = Mode.AMBIGUOUS if has_twin else Mode.ARRIVED
 
     def act(self) -> Command:
         self._command = STOP if self.mode.final else self._retreat() or self._decide()

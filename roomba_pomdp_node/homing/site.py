@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import cmath
 import copy
 import hashlib
+import math
 
 import numpy as np
 
@@ -13,6 +15,8 @@ from roomba_pomdp_node.settings import Box
 from sweeper_common.arrays import Point
 from sweeper_common.errors import InputError
 from sweeper_common.maps import OccupancyMap
+
+SLIGHT = 0.16  # m; a smaller difference between two walls could as well be the map's error
 
 
 class Site:
@@ -29,6 +33,9 @@ class Site:
         self.wall_length = 0.6 * len(self.shore) * grid.resolution
         self.mean_free_path = np.pi * len(self.floor) * grid.resolution**2 / self.wall_length  # Cauchy's formula
         self._routes: Routes | None = None
+        self._centre = complex(*grid.to_points(self.floor.mean(axis=0)))
+        turns = (cmath.exp(1j * math.tau / order) for order in (2, 3, 5))  # any likely symmetry includes one of these
+        self._symmetries = [turn for turn in turns if self._feels_the_same_after(turn)]
 
     def parking_place(self, goal: Point, tolerance: float) -> Point:
         """Raises GoalError."""
@@ -39,6 +46,19 @@ class Site:
         if self._routes is None or self._routes.goal != place:
             self._routes = Routes(self.terrain, place)
         return copy.copy(self._routes)  # each robot finds its own furniture
+
+    def has_twin(self, goal: Point, tolerance: float) -> bool:
+        """Does turning the whole map give another place that no bump or drop could tell from the goal?"""
+        return any(abs((complex(*goal) - self._centre) * (turn - 1)) > tolerance / 2 for turn in self._symmetries)
+
+    def _feels_the_same_after(self, turn: complex) -> bool:
+        points = self.grid.to_points(self.floor[:: 1 + len(self.floor) // 50_000]) @ (1, 1j)
+        turned = self._centre + (points - self._centre) * turn
+        cells = (self.grid.to_cells(np.column_stack([z.real, z.imag])) for z in (points, turned))
+        here, there = (tuple(part.clip(0, np.array(self.grid.shape) - 1).T) for part in cells)
+        walls, drops = self.terrain.walls.clip(max=0.5), self.terrain.drops.clip(max=0.5)
+        differs = np.maximum(np.abs(walls[here] - walls[there]), np.abs(drops[here] - drops[there])) > SLIGHT
+        return bool(differs.mean() < 0.002)
 
     def room_around(self, place: Point) -> float:
         """Metres from the robot's rim to the nearest wall."""

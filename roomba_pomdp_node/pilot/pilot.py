@@ -36,7 +36,7 @@ class Pilot:
         self.goal: Point | None = None
         self.decision: Decision | None = None
         self.refusal: str | None = None
-        self.running = settings.autostart
+        self.running = self._automatic = settings.autostart
         self._map: OccupancyMap | None = None
         self._wanted_goal, self._changed = settings.goal, False
         self._preparing: tuple[Future[None], Point] | None = None
@@ -59,8 +59,10 @@ class Pilot:
             self.running, self._started_at, self._resumed = True, None, True
         return None
 
-    def stop(self, verdict: Status = WAITING) -> None:
-        self.running, self._command, self._verdict = False, STOP, verdict
+    def stop(self) -> None:
+        """From now on only `start` moves the robot, whatever `autostart` says."""
+        self._automatic = False
+        self._end_trip(WAITING)
 
     def tick(self, now: float) -> Command:
         """What to send to the base now."""
@@ -72,9 +74,9 @@ class Pilot:
                 self._wanted_goal,
             )
         if self.running and self.guard.active(Hazard.LIFTED, now) and not self.settings.autostart:
-            self.stop(Status(WARN, "was lifted; put it down and call ~/start"))
+            self._end_trip(Status(WARN, "was lifted; put it down and call ~/start"))
         if self.running and self._started_at is not None and now - self._started_at > self.settings.time_limit:
-            self.stop(Status(ERROR, f"gave up after time_limit, {self.settings.time_limit:g} s"))
+            self._end_trip(Status(ERROR, f"gave up after time_limit, {self.settings.time_limit:g} s"))
 
         if self._hindrance(now):
             self._command, self._resumed = STOP, True
@@ -94,6 +96,9 @@ class Pilot:
     @property
     def _step_seconds(self) -> float:
         return self.settings.dt - CONTROL_PERIOD / 2
+
+    def _end_trip(self, verdict: Status) -> None:
+        self.running, self._command, self._verdict = False, STOP, verdict
 
     def _hindrance(self, now: float) -> Status | None:
         if self._map is None:
@@ -127,18 +132,18 @@ class Pilot:
             mode, current = self.decision.mode, not self._resumed
             self._command = self.decision.command if current else STOP
             if mode.final and current:
-                self.stop(Status(OK if mode is Mode.ARRIVED else ERROR, mode.value))
+                self._end_trip(Status(OK if mode is Mode.ARRIVED else ERROR, mode.value))
         if self._preparing and self._preparing[0].done():
             (job, goal), self._preparing = self._preparing, None
             try:
                 job.result()
             except InputError as error:
                 self.refusal = str(error)
-                self.stop()
+                self._end_trip(WAITING)
             else:
                 self.goal, self.refusal, self._started_at = goal, None, None
                 self._verdict = WAITING
-                self.running |= self.settings.autostart
+                self.running |= self._automatic
 
     def _watch_while_idle(self) -> None:
         """Driven by someone else, the robot may have slipped or hit things that the filter was not told of."""

@@ -49,13 +49,15 @@ def pomcp(arena: Arena, poses: Floats, actions: Floats, rollout_actions: Ints, s
     for simulation in range(poses.shape[1]):
         pose = world.pose_at(poses, simulation)
         touching, node, in_tree, steps, status = world.in_contact(arena.room, pose[0], pose[1]), 0, 0, 0, 0
+        dice = int(np.random.random() * 2**32)
         while steps < DEPTH and status == 0:
             if node >= 0:
                 action = _select(visits, values, node)
             elif rollout_actions.size:
                 action = rollout_actions[lattice_index(pose)]
             else:
-                action = int(np.random.random() * count)
+                dice = (dice * 1664525 + 1013904223) & 0xFFFFFFFF  # a congruential step is quicker than a fresh draw
+                action = dice * count >> 32
             pose, bumped, status = transition(arena, pose, actions[action, 0], actions[action, 1])
             rewards[steps], touching, steps = world.reward(touching, bumped, status), bumped, steps + 1
             if node >= 0:

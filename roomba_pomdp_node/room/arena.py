@@ -59,7 +59,11 @@ def lattice_pose(column: int, row: int, heading: int) -> Pose:
 @inlined
 def transition(arena: Arena, pose: Pose, speed: float, turn_rate: float) -> tuple[Pose, bool, int]:
     """Like `world.step`. On the lattice the status is decided before the pose is rounded, and the bumper after."""
-    pose, bumped, status = world.step(arena.room, pose, speed, turn_rate)
+    unhindered = world.moved(world.turned(pose, turn_rate), world.stride(speed))
+    if world.in_the_open(arena.room, pose, unhindered):  # for one pose at a time, this short cut pays
+        pose, bumped, status = unhindered, False, 0
+    else:
+        pose, bumped, status = world.step(arena.room, pose, speed, turn_rate)
     if arena.on_lattice:
         column, row, heading = lattice_index(pose)
         pose = lattice_pose(column, row, heading)

@@ -182,14 +182,39 @@ def _sine(angle: float) -> float:
 
 
 @inlined
-def step(room: Room, pose: Pose, speed: float, turn_rate: float) -> tuple[Pose, bool, int]:
-    """Turn, then drive straight and stop dead at the first wall. Returns (pose, bumped, status)."""
+def turned(pose: Pose, turn_rate: float) -> Pose:
     x, y, cos, sin = pose
     turn_sin = _sine(clip(turn_rate, -MAX_TURN_RATE, MAX_TURN_RATE) * DT)
     turn_cos = math.sqrt(1.0 - turn_sin * turn_sin)
-    cos, sin = cos * turn_cos - sin * turn_sin, sin * turn_cos + cos * turn_sin
-    distance = free_run(room, (x, y, cos, sin), clip(speed, 0.0, MAX_SPEED) * DT)
-    x, y = x + distance * cos, y + distance * sin
+    return x, y, cos * turn_cos - sin * turn_sin, sin * turn_cos + cos * turn_sin
+
+
+@inlined
+def stride(speed: float) -> float:
+    return clip(speed, 0.0, MAX_SPEED) * DT
+
+
+@inlined
+def moved(pose: Pose, distance: float) -> Pose:
+    x, y, cos, sin = pose
+    return x + distance * cos, y + distance * sin, cos, sin
+
+
+@inlined
+def in_the_open(room: Room, start: Pose, end: Pose) -> bool:
+    """Do both poses, and so the line between, lie well inside one arm of the L?"""
+    (east, west, inner_x), (north, south, inner_y) = room.x_faces, room.y_faces
+    low_x, high_x = min(start[0], end[0]) - 1e-9, max(start[0], end[0]) + 1e-9
+    low_y, high_y = min(start[1], end[1]) - 1e-9, max(start[1], end[1]) + 1e-9
+    inside = (low_x > west[0]) & (high_x < east[0]) & (low_y > south[0]) & (high_y < north[0])
+    return inside & ((high_x < inner_x[0]) | (low_y > inner_y[0]))
+
+
+@inlined
+def step(room: Room, pose: Pose, speed: float, turn_rate: float) -> tuple[Pose, bool, int]:
+    """Turn, then drive straight and stop dead at the first wall. Returns (pose, bumped, status)."""
+    pose = turned(pose, turn_rate)
+    x, y, cos, sin = moved(pose, free_run(room, pose, stride(speed)))
     bumped = in_contact(room, x, y)
     at_door, at_stairs = bumped & _inside(room.door, x, y), bumped & _inside(room.stairs, x, y)
     return (x, y, cos, sin), bumped, DOOR if at_door else STAIRS if at_stairs else 0

@@ -2,6 +2,8 @@
 
 import contextlib
 import math
+import os
+import sys
 
 import numpy as np
 from create_msgs.msg import Bumper, Cliff
@@ -65,7 +67,7 @@ SENSORS = {speak.__name__: speak for speak in (create3, create2, kobuki, gz, gaz
 class Bench:
     """`forced` holds hazards to report whatever the base senses, and `muted` the topics to keep silent."""
 
-    def __init__(self, probe, base="create3", pose=(1.5, 1.0, 0.3), **parameters):
+    def __init__(self, probe, base="create3", pose=(1.5, 1.0, 0.3), module=NODE, **parameters):
         self.probe, self.speak, self.time = probe, SENSORS[base], 100.0
         self.forced, self.muted, self._last_sent = set(), set(), {}
         terrain = site_of(floors.flat(), floors.FLAT_STAIRS, 0.17).terrain
@@ -82,7 +84,9 @@ class Bench:
             "stairs": list(floors.FLAT_STAIRS[0]),
         }
         given = {name: value for name, value in (defaults | parameters).items() if value is not None}
-        self.node = probe.start_node(NODE, given, env={"ROS_DISTRO": "jazzy"})
+        self.node = probe.start_node(
+            module, given, env={"ROS_DISTRO": "jazzy", "PYTHONPATH": os.pathsep.join(sys.path)}
+        )
 
     def connect(self):
         for topic, message in self.speak(True, True, True).items():

@@ -80,6 +80,11 @@ def test_on_a_symmetric_map_it_says_that_it_cannot_tell(size):
     assert outcomes(Course(floors.floor(*size), (1.0, 1.0)), 4) == {"ambiguous": 4}
 
 
+def test_walls_a_hands_breadth_off_symmetric_prove_nothing():
+    twin_rooms = floors.floor(7.0, 3.0, (3.5, 0.0, 3.6, 1.0), (3.5, 2.0, 3.6, 3.0))
+    assert outcomes(Course(twin_rooms, (1.0, 1.0)), 3) == {"ambiguous": 3}
+
+
 def test_stairs_are_enough_to_break_a_symmetry():
     course = Course(floors.floor(5.0, 3.0), (1.0, 1.0), HomingSettings(stairs=[(3.9, 0.1, 4.9, 1.2)]))
     assert outcomes(course, 4) == {"arrived": 4}

@@ -10,6 +10,8 @@ pytest.importorskip("rclpy")
 from escape import floors
 from escape.bench import PERIOD, SENSORS, Bench
 from geometry_msgs.msg import PoseArray, PoseStamped, PoseWithCovarianceStamped
+from std_msgs.msg import Bool
+from support.processes import wait_for
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
@@ -60,14 +62,17 @@ def test_waits_for_start_and_obeys_stop(probe):
     bench.run_until_status("waiting for ~/start")
     bench.run(0.5)
     assert bench.commands == []
+    driving = probe.record(Bool, "roomba_pomdp_node/driving", qos.latched(5))
 
     bench.start()
     heard = len(bench.commands)
     bench.run(2.0)
     assert len(bench.commands) - heard == pytest.approx(2.0 / PERIOD, abs=4)
+    assert driving[-1].data
     assert bench.call("stop").success
     bench.run_until_status("waiting for ~/start")
     assert bench.command == STOP
+    bench.run_until(lambda: not driving[-1].data, "the node to give way")
 
 
 def test_silence_stops_the_robot_and_names_the_topic(probe):
@@ -93,6 +98,13 @@ def test_reverses_no_farther_than_a_create3_allows(probe):
 def test_every_signal_ends_with_zero_velocity(probe, way_out):
     bench = Bench(probe, "gz").start()
     assert bench.node.stop(way_out) == 0
+    probe.spin_until(lambda: bench.command == STOP, "a last stop")
+
+
+def test_a_crash_in_the_search_ends_with_zero_velocity(probe):
+    bench = Bench(probe, "gz", pose=(3.2, 2.7, 0.0), module="escape.crashing_node").start()
+    wait_for(lambda: not bench.node.running, "the crash", pause=bench.step)
+    assert "the search broke" in bench.node.output
     probe.spin_until(lambda: bench.command == STOP, "a last stop")
 
 

@@ -134,6 +134,13 @@ def test_the_same_map_again_does_not_disturb_a_trip():
     assert robot.pilot.decision.confidence > 0.5
 
 
+def test_once_stopped_by_hand_a_new_map_does_not_restart_it():
+    robot = Robot(autostart=True)
+    robot.pilot.stop()
+    robot.pilot.set_map(floors.flat())
+    assert set(robot.run(1.0)) == {STOP}
+
+
 def test_gives_up_at_the_time_limit():
     robot = Robot(time_limit=3.0)
     assert "gave up" in robot.finish()

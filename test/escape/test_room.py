@@ -22,13 +22,14 @@ def shipped(config, noisy=False):
     return load_guide(asset(f"models/guides/{shipped_name(config, noisy)}"), world.layout_of(config))
 
 
-def test_steps_match_the_authors_simulator():
+@pytest.mark.parametrize("step", [world.step, lambda room, *rest: arena.transition(arena.Arena(room, False), *rest)])
+def test_steps_match_the_authors_simulator(step):
     """transitions.csv was recorded from the transition, observation and reward code of Colas and Zhang."""
     rows = np.loadtxt(Path(__file__).with_name("transitions.csv"), delimiter=",", skiprows=1)
     assert set(rows[:, 9]) == {-1, 0, 1}
     for config, x, y, heading, speed, turn_rate, *expected in rows:
         room = world.room_of(world.layout_of(int(config)))
-        pose, bumped, status = world.step(room, (x, y, math.cos(heading), math.sin(heading)), speed, turn_rate)
+        pose, bumped, status = step(room, (x, y, math.cos(heading), math.sin(heading)), speed, turn_rate)
         reward = world.reward(world.in_contact(room, x, y), bumped, status)
         expected[2:3] = math.cos(expected[2]), math.sin(expected[2])
         assert [*pose, status, bumped, reward] == pytest.approx(expected, abs=1e-9)
