@@ -72,10 +72,10 @@ class SettingsNode(Node, Generic[S]):
 
 
 def run_node(make_node: Callable[[], SettingsNode[Any]]) -> None:
-    """Spin a node until SIGINT, SIGTERM or SIGHUP. Bad input gets one line and exit code 2."""
+    """Spin a node until SIGINT, SIGTERM, SIGHUP or SIGQUIT. Bad input gets one line and exit code 2."""
     # rclpy's own handlers shut the context down at once, too early to cancel a goal.
     received: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
         signal.signal(number, lambda number, _: received.append(number))
     try:
         with tempfile.TemporaryDirectory() as folder:

@@ -73,7 +73,7 @@ def test_only_live_settings_change_and_only_to_valid_values(probe):
     assert node.output.count("settings:") == 2
 
 
-@pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT])
 def test_each_signal_stops_the_node_safely(probe, signal_number):
     node = started(probe)
     assert node.stop(signal_number) == 0
