@@ -90,7 +90,8 @@ class _Loader(yaml.SafeLoader):
         return node
 
 
-_Loader.add_constructor("tag:yaml.org,2002:python/tuple", _Loader.construct_yaml_seq)  # as launch_ros writes lists
+# launch_ros writes lists with this tag.
+_Loader.add_constructor("tag:yaml.org,2002:python/tuple", lambda loader, node: loader.construct_sequence(node))
 
 
 def read_yaml(path: str | Path) -> dict[str, Any]:

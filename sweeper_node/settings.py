@@ -16,7 +16,7 @@ class SweeperSettings(RobotSettings):
     max_revisit: float = Field(
         0.0,
         ge=0,
-        description="deep_r and planner see every place again within this many seconds. "
+        description="Every place is seen again within this many seconds. "
         "0 is eight coverage laps, and .inf is no limit.",
     )
     seed: int = Field(0, ge=0, description="The same seed and observations give the same goals.")

@@ -18,6 +18,7 @@ from sweeper_common.settings import validate
 from sweeper_node.backoff import Backoff
 from sweeper_node.belief.belief import Belief
 from sweeper_node.belief.memory import Memory, remember, restore
+from sweeper_node.planning.revisit import RevisitLimit
 from sweeper_node.policies.adt_greedy import AdtGreedy
 from sweeper_node.policies.coverage import Coverage
 from sweeper_node.policies.deep_r import QNetwork
@@ -28,6 +29,8 @@ from sweeper_node.settings import SweeperSettings
 MEMORY_VERSION = 1
 # A change to the drivable floor is planned for at once if it is large, and otherwise no more often than this.
 LARGE_CHANGE, SMALL_CHANGE, REPLAN_EVERY = 3.0, 0.25, 60.0  # m², m², seconds
+# A navigator can end its trip this far from the goal. A robot that stands there for this long has arrived.
+STOPS_SHORT, STANDSTILL = 0.75, 3.0  # metres, seconds
 
 
 class Sweeper:
@@ -47,7 +50,8 @@ class Sweeper:
         self._robot = RobotSettings.part_of(settings)
         self._t, self._epoch = 0.0, math.nan  # seconds since the first observation, and the caller's time then
         self._position: Point | None = None
-        self._heading = 0.0
+        self._heading, self._still_since = 0.0, 0.0
+        self._decision: Decision | None = None
         self._move_to(_shared_floor(occupancy, self._robot, keepout))
 
     @classmethod
@@ -74,9 +78,11 @@ class Sweeper:
             raise InputError(f"the time and the pose must be finite, but are {t} and {(x, y, heading)}")
         if not t - self._epoch >= self._t:  # the first call, or a clock that has jumped back
             self._epoch = t - self._t
-        if heading is None and self._position and math.dist(self._position, (x, y)) > 0.01:
-            heading = math.atan2(y - self._position[1], x - self._position[0])
-        self._t, self._position = float(t - self._epoch), (x, y)
+        self._t = float(t - self._epoch)
+        if self._position and math.dist(self._position, (x, y)) > 0.005:
+            heading = math.atan2(y - self._position[1], x - self._position[0]) if heading is None else heading
+            self._still_since = self._t
+        self._position = x, y
         self._heading = self._heading if heading is None else heading - self.floor.grid.origin[2]
         self._cell = self.floor.cell(x, y)
         if self.floor.fits.flat[self._cell] and not self.floor.drivable.flat[self._cell]:
@@ -101,6 +107,8 @@ class Sweeper:
         if arrived and last:
             self.belief.watch.attempt(t, floor.viewpoints[last.goal], last.heading)
             self._backoff.succeed(floor.point(floor.viewpoints[last.goal]))
+            if self._limit:
+                self._limit.arrive(t, last.goal)
         usable = self._open & self._backoff.allows(t, floor.viewpoint_points)
         if usable.sum() < 0.1 * self._open.sum():  # when nearly every goal fails, the goals are not to blame
             self._backoff, usable = Backoff(), self._open
@@ -108,16 +116,18 @@ class Sweeper:
             self._decision = None
             return None
         here = floor.viewpoint_at(self._cell)
-        self._decision = decision = self._policy.decide(Situation(t, here, self._heading, arrived, usable))
+        overdue = self._limit.demand(t, here, usable) if self._limit else None
+        situation = Situation(t, here, self._heading, arrived and not self._overruled, usable)
+        self._decision = decision = self._policy.decide(situation) if overdue is None else Decision(overdue)
+        self._overruled, self._still_since = overdue is not None, t
         self._staying = self._has_reached(decision.goal)
-        self._review_at = t + (
-            0.5 if self._staying and (decision.goal != here or math.isinf(decision.review_in)) else decision.review_in
-        )
+        is_wait = decision.goal == here and math.isfinite(decision.review_in)
+        self._review_at = t + (0.5 if self._staying and not is_wait else decision.review_in)
         return decision
 
     def _has_reached(self, viewpoint: int) -> bool:
-        floor, tolerance = self.floor, self.settings.goal_tolerance
-        cell = floor.viewpoints[viewpoint]
+        floor, cell = self.floor, self.floor.viewpoints[viewpoint]
+        tolerance = max(self.settings.goal_tolerance, STOPS_SHORT * (self._t - self._still_since >= STANDSTILL))
         if cell == self._cell or not tolerance:
             return bool(cell == self._cell)
         near = math.dist(floor.point(cell), self._position or ()) <= tolerance
@@ -204,8 +214,10 @@ class Sweeper:
         self.floor, self.belief, self._built_at = floor, belief or Belief(floor), self._t
         self._open = np.ones(len(floor.viewpoints), bool)
         self._cell = floor.cell(*self._position) if self._position else int(floor.viewpoints[0])
-        self._decision: Decision | None = None
-        self._review_at, self._staying = 0.0, False
+        self._decision = None
+        self._review_at, self._staying, self._overruled = 0.0, False, False
+        limit = self.settings.max_revisit
+        self._limit = RevisitLimit(self.belief, limit) if math.isfinite(limit) else None
         self._policy: Policy
         match self.settings.policy:
             case "coverage":
@@ -213,7 +225,7 @@ class Sweeper:
             case "adt_greedy":
                 self._policy = AdtGreedy(self.belief)
             case "deep_r" | "planner":
-                self._policy = Lookahead(self.belief, self._critic, self.settings.max_revisit, self._rng)
+                self._policy = Lookahead(self.belief, self._critic, self._limit, self._rng)
 
     def _on_map(self, points: Sequence[Point]) -> list[Point]:
         return [(x, y) for x, y in points if self.floor.grid.contains(x, y)]

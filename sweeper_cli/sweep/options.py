@@ -49,4 +49,6 @@ def trial_of(map_file: Path | None, params: Path | None, scenario: str, hours: f
     settings = validate(NodeSettings, values, "the command line")
     building = Building.from_settings(settings)
     occupancy = building.occupancy()
-    return Trial(occupancy, building.keepout(occupancy.grid), settings, load_scenario(scenario), math.ceil(hours * 3600))
+    return Trial(
+        occupancy, building.keepout(occupancy.grid), settings, load_scenario(scenario), math.ceil(hours * 3600)
+    )

@@ -28,8 +28,6 @@ def train(
     """Train a network for deep_r. The floor plans, scenarios and robot that you do not give are generated."""
     if not all(map(find_spec, ("torch", "onnx", "safetensors"))):
         raise InputError("training needs torch, onnx and safetensors: run `pip install '.[train]'` in the checkout")
-    import torch
-
     from sweeper_common.floor import RobotSettings
     from sweeper_common.maps import load_map
     from sweeper_common.settings import read_yaml, validate
@@ -39,11 +37,12 @@ def train(
     from sweeper_sim.sweep.environment import TrainingGround
 
     given = {key: value for key, value in {"shifts": shifts, "seed": seed}.items() if value is not None}
-    checked = validate(TrainingSettings, (read_yaml(settings) if settings else {}) | given, settings or "the command line")
+    checked = validate(
+        TrainingSettings, (read_yaml(settings) if settings else {}) | given, settings or "the command line"
+    )
     robot = RobotSettings.part_of(options.node_settings(params)) if params else None
     ground = TrainingGround(tuple(map(load_map, maps or ())), tuple(map(load_scenario, scenarios or ())), robot, laps)
     output.make_folder(out)
-    torch.set_num_threads(1)  # the network is too small to gain from more
     trainer = Trainer(ground, checked, out)
     with output.progress_bars() as bars:
         bar, reported = bars.add_task("shifts", total=checked.shifts, completed=trainer.shifts_done), 0

@@ -96,7 +96,7 @@ class Floor(Ground):
         """Spread one value per patch over the grid, with NaN off the free floor."""
         stride = self.patches.stride
         rows, columns = ((np.arange(size) + stride // 2) // stride for size in self.grid.shape)
-        picture = values.astype(np.float32)[self.patches.index][rows][:, columns]
+        picture = values.astype(np.float32)[self.patches.squares][rows][:, columns]
         picture[~self.free] = np.nan
         return np.asarray(picture)
 

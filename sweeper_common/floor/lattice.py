@@ -14,7 +14,7 @@ class Lattice(NamedTuple):
 
     stride: int
     cells: Ints  # [sample] flat index
-    index: Ints  # [square row, square column] the sample, or -1
+    squares: Ints  # [square row, square column] the sample, or -1
 
 
 @compiled
@@ -41,14 +41,14 @@ def around(lattice: Lattice, width: int, cell: int, reach: float) -> Ints:
     """Every sample that could lie within `reach` of a cell, and a few more."""
     row, column = divmod(cell, width)
     span, stride = int(reach) + lattice.stride // 2 + 1, lattice.stride
-    squares = lattice.index[
+    squares = lattice.squares[
         max(row - span, 0) // stride : (row + span) // stride + 2,
         max(column - span, 0) // stride : (column + span) // stride + 2,
     ]
     samples, count = np.empty(squares.size, np.int64), 0
     for index in squares.flat:
         samples[count] = index
-        count += index >= 0
+        count += int(index >= 0)
     return samples[:count]
 
 

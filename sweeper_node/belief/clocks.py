@@ -5,7 +5,7 @@ from collections import deque
 
 import numpy as np
 
-from sweeper_common.arrays import Floats, compiled
+from sweeper_common.arrays import Floats, Ints, compiled
 
 HISTORY, FEWEST = 32, 3  # finds that a fit uses
 PHASES, SAMPLES = 32, 32
@@ -70,7 +70,7 @@ def _fit(finds: Floats, frequencies: Floats) -> tuple[Floats, float]:
 
 
 @compiled
-def _mark(steps: Floats, start: float, end: float, sign: int) -> int:
+def _mark(steps: Ints, start: float, end: float, sign: int) -> int:
     """Add `sign` to the phases that fire between two cycle counts, as steps of a running sum over two turns.
 
     Returns 1, and marks nothing, if every phase does. The grid's own coarseness counts in the clock's favour.

@@ -48,8 +48,8 @@ class Blocks:
 
     def __init__(self, floor: Floor) -> None:
         size = max(round(0.75 * floor.sure_sensor.reach / floor.patches.stride), 1)
-        rows, columns = np.nonzero(floor.patches.index >= 0)
-        square = rows // size * floor.patches.index.shape[1] + columns // size
+        rows, columns = np.nonzero(floor.patches.squares >= 0)
+        square = rows // size * floor.patches.squares.shape[1] + columns // size
         # A square can span a wall, and its two sides are different blocks.
         across = 1.5 * floor.robot.sensor_range / floor.robot.speed + floor.hop
         self.of_patch: Ints = _split(square, _anchors(floor), floor.roadmap.seconds, across, floor.watchable)

@@ -19,11 +19,13 @@ def _by_patch(belief: Belief) -> Memory:
     return {
         "seen": watch.seen,
         "covered": watch.covered,
+        "excused": watch.excused,
         "longest_gap": watch.longest_gap,
         "tally": belief.tally,
         "found": places.found,
         "centroids": places.centroids,
         "evidence": state.evidence,
+        "active": state.active,
         "settled": state.settled,
         "opened": state.opened,
         "counts": state.counts,
@@ -39,6 +41,7 @@ def remember(belief: Belief) -> Memory:
         "priors": places.rates.priors.copy(),
         "finds": np.array(finds).reshape(-1, 3),
         "rests": np.array(people.rests).reshape(-1, 2),
+        "sightings": np.array([(track.time, *track.point) for track in people.tracks]).reshape(-1, 3),
         "people": np.array([getattr(people, name) for name in PEOPLE_TOTALS]),
     }
 
@@ -71,5 +74,7 @@ def restore(belief: Belief, memory: Mapping[str, NDArray[Any]], t: float) -> Non
     places.rates.reweigh()
     for x, y in memory["rests"].tolist():
         people.add_rest((x, y))
+    for time, x, y in memory["sightings"].tolist():
+        people.add_track(time, (x, y))
     for name, total in zip(PEOPLE_TOTALS, memory["people"].tolist(), strict=True):
         setattr(people, name, total)

@@ -73,9 +73,8 @@ class People:
         unclaimed = (track for track in self.tracks if track.time < t)
         track = min(unclaimed, key=lambda track: math.dist(track.point, point), default=None)
         if track is None:
-            if len(self.tracks) == MOST_TRACKS:
-                return
-            self.tracks.append(track := Track(-math.inf, point, patch, viewpoint, viewpoint, point, t))
+            self.add_track(t, point)
+            return
         strode, lost = math.dist(point, track.anchor) > STRIDE, t - track.time > PAUSE
         self.news |= lost
         if strode:
@@ -98,6 +97,13 @@ class People:
         left = self._litter[patch] * math.exp((self._passed[patch] - t) / self._life) if fresh else 0.0
         self._litter[patch], self._passed[patch] = left + elapsed * self.drops / self.watched, t
 
+    def add_track(self, t: float, point: Point) -> None:
+        cell = self.floor.cell(*point)
+        patch, viewpoint = self.floor.patch_at(cell), self.floor.viewpoint_at(cell)
+        if patch >= 0 and len(self.tracks) < MOST_TRACKS:
+            self.tracks.append(Track(t, point, patch, viewpoint, viewpoint, point, t))
+            self.news = True
+
     def add_rest(self, point: Point) -> None:
         floor = self.floor
         metres = floor.roadmap.seconds[floor.viewpoint_at(floor.cell(*point))] * floor.robot.speed
@@ -117,7 +123,7 @@ class People:
     def distances(self, t: float, viewpoints: Ints) -> Floats:
         """Seconds of driving from each viewpoint to the nearest person in sight; infinite if there is none."""
         visible = [track.viewpoint for track in self.tracks if t - track.time < PAUSE]
-        return np.asarray(self.floor.roadmap.seconds[np.ix_(visible, viewpoints)].min(axis=0, initial=np.inf))
+        return np.asarray(self.floor.roadmap.seconds[visible][:, viewpoints].min(axis=0, initial=np.inf))
 
     def rates(self) -> Floats:
         """The litter per second that falls in each patch, in the long run."""
@@ -168,22 +174,16 @@ class People:
         pace = floor.robot.speed / WALKING_SPEED
         scanned = np.maximum(self._scanned, track.time)
         if track.resting or track.origin == track.viewpoint:
-            ends, patches, chances, arrivals = (
-                [track.viewpoint],
-                np.array([track.patch]),
-                np.ones(1),
-                np.array([track.time]),
-            )
+            patches, chances, arrivals = np.array([track.patch]), np.ones(1), np.array([track.time])
+            checked = scanned[[track.viewpoint]]
         else:  # people take the shortest way, so their goal lies further along it
             walked = seconds[track.origin, track.viewpoint]
             detour = (walked + seconds[track.viewpoint] - seconds[track.origin]) * floor.robot.speed
             chances = haunts * (np.exp(-detour / DETOUR) + 0.002)
-            ends, patches, chances = np.s_[:], self._patch_of, chances / chances.sum()
+            patches, chances, checked = self._patch_of, chances / chances.sum(), scanned
             arrivals = track.time + pace * seconds[track.viewpoint]
         chances = (
-            chances
-            * np.exp(-np.maximum(t - arrivals, 0) / dwell)
-            * np.where(scanned[ends] > arrivals + 1, OVERLOOKED, 1)
+            chances * np.exp(-np.maximum(t - arrivals, 0) / dwell) * np.where(checked > arrivals + 1, OVERLOOKED, 1)
         )
         moved_on = haunts / 2 * -np.expm1((scanned - t) / dwell) + 1e-12
         chances = np.concatenate([chances, moved_on])

@@ -104,7 +104,7 @@ def _appraise(state: Filter, table: Tables, ages: Floats, horizon: float, hazard
             believed += chance * mean[steady, kind, rate]
             finding += finds
             both += finds * mean[steady, kind, rate]
-        worth[patch, STOCK], worth[patch, BONUS], yields[patch] = stock, max(both - finding * believed, 0), believed
+        worth[patch, STOCK], worth[patch, BONUS], yields[patch] = stock, abs(both - finding * believed), believed
     return worth, yields
 
 

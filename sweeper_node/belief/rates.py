@@ -25,7 +25,8 @@ UPHEAVAL = 0.8  # the share of every patch's evidence that is then dropped
 
 class Filter(NamedTuple):
     likelihood: Floats  # [patch, kind, rate], scaled so that its mean under the prior is 1
-    evidence: Floats  # [patch, kind] log probability of the looks
+    evidence: Floats  # [patch, kind] log probability of the looks since the first find
+    active: Mask  # [patch] has had that first find
     kind: Ints  # [patch] the likeliest
     prior: Floats  # [patch, rate]
     posterior: Floats  # [patch, rate] under the likeliest kind
@@ -41,6 +42,7 @@ class RateBelief:
         self.filter = Filter(
             likelihood=np.ones((count, len(KINDS), len(RATES)), np.float32),
             evidence=np.zeros((count, len(KINDS)), np.float32),
+            active=np.zeros(count, bool),
             kind=np.zeros(count, np.int64),
             prior=np.zeros((count, len(RATES)), np.float32),
             posterior=np.zeros((count, len(RATES)), np.float32),
@@ -91,8 +93,7 @@ class RateBelief:
         self._weigh()
 
     def _weigh(self) -> None:
-        # Halved, because looks at neighbouring patches are not independent.
-        votes = 0.5 * self.filter.evidence.sum(axis=0) + np.log([kind.plausibility for kind in KINDS])
+        votes = self.filter.evidence.sum(axis=0) + np.log([kind.plausibility for kind in KINDS])
         kinds = np.exp(votes - votes.max()) + ECCENTRICITY / len(KINDS)
         _weigh(self.filter, self.priors.astype(np.float32), self._nearness, np.log(kinds))
         self.hazard = float(self.mean_rates().sum()) / MEMORY
@@ -118,7 +119,7 @@ def _update(
     state: Filter, table: Floats, t: float, view: Ints, seen: Floats, visit: float, hazard: float, surprise: float
 ) -> float:
     """Bayes' rule for each finished visit. Returns the running surprise, a CUSUM statistic (Page, 1954)."""
-    likelihood, evidence, kinds, prior, posterior, settled, opened, counts = state
+    likelihood, evidence, active, kinds, prior, posterior, settled, opened, counts = state
     for patch in view:
         opened[patch] = min(opened[patch], t)
     for patch in range(len(opened)):
@@ -137,11 +138,14 @@ def _update(
                 if_new += prior[patch, rate] * look
             for rate in range(likelihood.shape[2]):
                 likelihood[patch, kind, rate] /= chance
-            evidence[patch, kind] = keep * evidence[patch, kind] + math.log(chance)
+            # Empty floor says nothing of kinds. Counted, it would favour whichever kind is hardest to find.
+            if active[patch]:
+                evidence[patch, kind] = keep * evidence[patch, kind] + math.log(chance)
             if kind == kinds[patch] and posterior[patch, 0] < 0.01:  # a patch that is known to be active
                 surprise = max(surprise + min(math.log(if_new / chance), 3.0), 0.0)
         for rate in range(likelihood.shape[2]):
             posterior[patch, rate] = prior[patch, rate] * likelihood[patch, kinds[patch], rate]
+        active[patch] |= count > 0
         settled[patch], opened[patch], counts[patch] = seen[patch], np.inf, 0
     return surprise
 
@@ -149,7 +153,7 @@ def _update(
 @compiled
 def _weigh(state: Filter, priors: Floats, nearness: Floats, kind_votes: Floats) -> None:
     """Give each patch its prior, and rescale its likelihoods to suit."""
-    likelihood, evidence, kinds, prior, posterior = state[:5]
+    likelihood, evidence, active, kinds, prior, posterior = state[:6]
     for patch in range(len(kinds)):
         for rate in range(prior.shape[1]):
             prior[patch, rate] = priors[0, rate] + nearness[patch] * (priors[1, rate] - priors[0, rate])
@@ -160,7 +164,6 @@ def _weigh(state: Filter, priors: Floats, nearness: Floats, kind_votes: Floats) 
                 chance += prior[patch, rate] * likelihood[patch, kind, rate]
             for rate in range(prior.shape[1]):
                 likelihood[patch, kind, rate] /= chance
-            evidence[patch, kind] += math.log(chance)
             if evidence[patch, kind] + kind_votes[kind] > evidence[patch, best] + kind_votes[best]:
                 best = kind
         kinds[patch] = best

@@ -16,6 +16,7 @@ class Watch:
 
     `seen` is when the spot was last in sight, `covered` when the centre was. `tried` is when the robot last
     should have seen a patch but did not; counting that as a look keeps it from chasing what it cannot see.
+    `excused` is when the revisit limit last gave up on the centre.
     """
 
     def __init__(self, floor: Floor) -> None:
@@ -23,6 +24,7 @@ class Watch:
         self.spots, self.lookouts = floor.patches.cells.copy(), floor.lookouts.copy()
         self.seen: Floats = np.full(len(self.spots), -FIRST_AGE * floor.lap)
         self.covered: Floats = np.zeros(len(self.spots))
+        self.excused: Floats = self.covered.copy()
         self.tried: Floats = self.seen.copy()
         self.longest_gap: Floats = np.zeros(len(self.spots))
 

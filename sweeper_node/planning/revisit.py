@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sweeper_common.arrays import Floats, Mask
+from sweeper_common.arrays import Floats, Ints, Mask
 from sweeper_node.belief.belief import Belief
 from sweeper_node.belief.forecast import BONUS, Prizes
 
@@ -22,7 +22,6 @@ class RevisitLimit:
         self._rarity = 1 / np.maximum((self.floor.lookouts >= 0).sum(axis=1), 1)
         self._lookouts = self.floor.lookouts.copy()  # less those that have failed since the patch was last seen
         self._failed = np.zeros(len(self._lookouts), bool)
-        self._excused = np.where(self.floor.watchable, -np.inf, np.inf)
 
     def arrive(self, t: float, viewpoint: int) -> None:
         """A late patch that this goal should have shown, and did not, is tried from elsewhere until nowhere is left."""
@@ -35,10 +34,10 @@ class RevisitLimit:
             self._lookouts[patch, : len(others)], self._lookouts[patch, len(others) :] = others, -1
             self._failed[patch] = True
             if others[0] < 0:
-                self._excused[patch], self._lookouts[patch] = t, self.floor.lookouts[patch]
+                self.watch.excused[patch], self._lookouts[patch] = t, self.floor.lookouts[patch]
 
     def _ages(self, t: float) -> Floats:
-        return np.asarray(t - np.maximum(self.watch.covered, self._excused))
+        return np.asarray((t - np.maximum(self.watch.covered, self.watch.excused)) * self.floor.watchable)
 
     def prizes(self, t: float, dps: float) -> Prizes:
         """Each block is drawn by its hardest patch to see, or the robot would have to come back for that one."""
@@ -56,5 +55,15 @@ class RevisitLimit:
             return None
         lookouts = self._lookouts[overdue]
         trips = np.where((lookouts >= 0) & usable[lookouts], self.floor.roadmap.seconds[viewpoint, lookouts], np.inf)
+        if self.floor.sensor.half_angle < 3.14:
+            trips += self.floor.lap * ~self._arrives_facing(viewpoint, lookouts, overdue)
         cost = trips - ages[overdue, None] / 20  # near places first, but none waits for ever
         return int(lookouts.flat[cost.argmin()]) if np.isfinite(cost.min()) else None
+
+    def _arrives_facing(self, start: int, lookouts: Ints, patches: Ints) -> Mask:
+        floor, points = self.floor, self.floor.viewpoint_points
+        heading = points[lookouts] - points[np.maximum(floor.roadmap.next_hop[start, lookouts], 0)]
+        offset = floor.patch_points[patches, None] - points[lookouts]
+        lengths = np.linalg.norm(heading, axis=2) * np.linalg.norm(offset, axis=2)
+        ahead = (heading * offset).sum(axis=2) > lengths * np.cos(floor.sensor.half_angle / 2)
+        return np.asarray(ahead & (lookouts != start))

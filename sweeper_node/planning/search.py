@@ -7,6 +7,7 @@ import numpy as np
 
 from sweeper_common.arrays import Floats, Ints, Mask, compiled
 from sweeper_node.belief.forecast import STEPS, Prizes, Sites
+from sweeper_node.planning.moves import Menu, mutate
 from sweeper_node.planning.routes import (
     EAST,
     EXTRA,
@@ -51,12 +52,10 @@ def search(
     rng: np.random.Generator,
 ) -> Candidates:
     """Improve on `stops`. A goal that is not `usable` is never offered, so there may be no candidate."""
-    site_index, prize_index = (
-        index_by_viewpoint(sites.lookouts, len(usable)),
-        index_by_viewpoint(prizes.lookouts, len(usable)),
-    )
-    lookouts = np.concatenate((sites.lookouts, prizes.lookouts))
-    pull = (np.concatenate((sites.first[:, STEPS // 3], prizes.worth.sum(axis=1))) ** PULL).cumsum()
+    site_index = index_by_viewpoint(sites.lookouts, len(usable))
+    prize_index = index_by_viewpoint(prizes.lookouts, len(usable))
+    promise = np.concatenate((sites.first[:, STEPS // 3], prizes.worth.sum(axis=1)))
+    menu = Menu(np.concatenate((sites.lookouts, prizes.lookouts)), (np.maximum(promise, 0) ** PULL).cumsum(), usable)
     route = Route(
         np.empty(MOST_STEPS, np.int64),
         np.empty(MOST_STEPS, np.int64),
@@ -71,8 +70,8 @@ def search(
     current[:count] = stops[:count]
     for move in range(moves):
         trial[:], tried = current, count
-        for _ in range(0 if move == 0 else 1 + (rng.random() < 0.4)):
-            tried = _mutate(roads, start.viewpoint, lookouts, pull, usable, trial, tried, rng)
+        for _ in range((move > 0) * (1 + (rng.random() < 0.4))):
+            tried = mutate(roads, start.viewpoint, menu, trial, tried, rng)
         steps = trace(roads, start, trial[:tried], route)
         tried = min(route.stops[steps - 1] + 1, tried)
         worth = appraise(roads, sites, site_index, prizes, prize_index, route, steps)
@@ -109,86 +108,6 @@ def search(
         for slot, stop in enumerate(chosen[route.stops[leg] :]):
             candidates.onward[row, slot] = stop
     return candidates
-
-
-@compiled
-def _mutate(
-    roads: Roads,
-    origin: int,
-    lookouts: Ints,
-    pull: Floats,
-    usable: Mask,
-    stops: Ints,
-    count: int,
-    rng: np.random.Generator,
-) -> int:
-    """Change the stops in one small way. Returns their new count."""
-    choice, at, other = rng.random(), int(rng.random() * count), int(rng.random() * count)
-    if choice < 0.5 or count < 2:
-        if count == len(stops) or not len(pull):
-            return count
-        seeing = lookouts[min(np.searchsorted(pull, rng.random() * pull[-1]), len(pull) - 1)]
-        if choice < 0.04:  # wait
-            stop = stops[at - 1] if at else origin
-        else:  # see a promising place: first of all, last of all, at a random point, or wherever it fits best
-            low, high = (
-                (0, 0)
-                if choice < 0.1
-                else (count, count)
-                if choice < 0.14
-                else (at, at)
-                if choice < 0.22
-                else (0, count)
-            )
-            at, stop = _cheapest_insertion(
-                roads.seconds, origin, stops[:count], seeing, usable, low, high, rng.random() * roads.horizon / 20, rng
-            )
-        if stop < 0:
-            return count
-        for index in range(count, at, -1):
-            stops[index] = stops[index - 1]
-        stops[at] = stop
-        return count + 1
-    low, high = min(at, other), max(at, other)
-    if choice < 0.7:  # drop one stop, or several
-        low, high = (at, at) if choice < 0.65 else (low, high)
-        for index in range(high + 1, count):
-            stops[index - (high + 1 - low)] = stops[index]
-        return count - (high + 1 - low)
-    if choice < 0.9:  # slide one, more often an early one
-        first, last = roads.neighbour_starts[stops[low]], roads.neighbour_starts[stops[low] + 1]
-        stops[low] = roads.neighbours[first + int(rng.random() * (last - first))] if last > first else stops[low]
-    else:
-        for index in range((high - low + 1) // 2):
-            stops[low + index], stops[high - index] = stops[high - index], stops[low + index]
-    return count
-
-
-@compiled
-def _cheapest_insertion(
-    seconds: Floats,
-    origin: int,
-    stops: Ints,
-    seeing: Ints,
-    usable: Mask,
-    low: int,
-    high: int,
-    blur: float,
-    rng: np.random.Generator,
-) -> tuple[int, int]:
-    """The slot from `low` to `high`, and the viewpoint among `seeing`, with the least detour give or take `blur`."""
-    best, least = (0, -1), math.inf
-    for slot in range(low, high + 1):
-        before, luck = stops[slot - 1] if slot else origin, blur * rng.random()
-        for viewpoint in seeing:
-            if viewpoint < 0:
-                break
-            detour = luck + seconds[before, viewpoint]
-            if slot < len(stops):
-                detour += seconds[stops[slot], viewpoint] - seconds[before, stops[slot]]
-            if detour < least and usable[viewpoint]:
-                best, least = (slot, int(viewpoint)), detour
-    return best
 
 
 @compiled

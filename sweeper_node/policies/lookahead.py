@@ -14,7 +14,7 @@ from sweeper_node.planning.routes import AFTERMATH, Roads, Start
 from sweeper_node.planning.search import search
 from sweeper_node.policies.policy import Decision, Situation
 
-HORIZON = 0.18  # laps
+HORIZON = 0.18  # laps, but always enough to cross the floor
 REVIEW = 1 / 12  # horizons after which a goal is weighed again
 MOVES = 150  # of the search, for each decision
 
@@ -27,10 +27,9 @@ def route_worth(options: Options) -> Floats:
 
 
 class Lookahead:
-    def __init__(self, belief: Belief, critic: Critic, max_revisit: float, rng: np.random.Generator) -> None:
+    def __init__(self, belief: Belief, critic: Critic, limit: RevisitLimit | None, rng: np.random.Generator) -> None:
         floor, robot, roadmap = belief.floor, belief.floor.robot, belief.floor.roadmap
-        self.belief, self.critic, self.rng = belief, critic, rng
-        self.limit = RevisitLimit(belief, max_revisit) if max_revisit < math.inf else None
+        self.belief, self.critic, self.limit, self.rng = belief, critic, limit, rng
         self.roads = Roads(
             seconds=roadmap.seconds,
             next_hop=roadmap.next_hop,
@@ -38,7 +37,7 @@ class Lookahead:
             neighbour_starts=roadmap.hops.indptr,
             neighbours=roadmap.hops.indices,
             width=floor.grid.shape[1],
-            horizon=max(HORIZON * floor.lap, 12 * floor.hop),
+            horizon=max(HORIZON * floor.lap, 1.2 * float(roadmap.seconds.max()), 12 * floor.hop),
             turn_rate=robot.turn_rate,
             half_angle=floor.sensor.half_angle,
             shortest_leg=2 * robot.goal_tolerance / robot.speed,
@@ -53,11 +52,6 @@ class Lookahead:
         belief, horizon, robot = self.belief, self.roads.horizon, self.belief.floor.robot
         sites, prizes = belief.forecast(t, self._times, horizon)
         if self.limit:
-            if arrived:
-                self.limit.arrive(t, self._goal)
-            if (overdue := self.limit.demand(t, here, usable)) is not None:
-                self._goal = overdue
-                return Decision(overdue, review_in=math.inf)
             prizes = joined(prizes, self.limit.prizes(t, self._dps))
 
         stops = self._onward if arrived or self._goal in (-1, here) else np.append(np.int16(self._goal), self._onward)
@@ -86,6 +80,5 @@ class Lookahead:
         best = int(values.argmax())
         self._goal, self._onward = int(found.goal[best]), found.onward[best][found.onward[best] >= 0]
         review_in = found.seconds[best] if self._goal == here else REVIEW * horizon
-        return Decision(
-            self._goal, review_in, found.heading[best], tuple(zip(found.goal.tolist(), values.tolist(), strict=True))
-        )
+        rivals = tuple(zip(found.goal.tolist(), values.tolist(), strict=True))
+        return Decision(self._goal, review_in, found.heading[best], rivals)

@@ -10,13 +10,17 @@ from sweeper_node.planning.search import MOST_CANDIDATES
 from sweeper_node.policies.lookahead import Critic
 
 STATE_SHAPE = MOST_CANDIDATES, len(FEATURES) + 1  # see `ReplayScorer`
+ADVICE = 0.5  # the share of the difference in route worth that a choice is paid or charged
+MOST_REWARD = 1.5  # units. One windfall must not outweigh a shift.
 
 
 class Explorer:
     """A critic for one shift, which sometimes overrules the one that it wraps.
 
-    The reward is detections, plus the curiosity of the patches that were seen. Finding a new hot spot pays over
-    thousands of decisions, which bootstrapping could carry back only through far more noise than signal.
+    The reward is detections, shaped in two ways, and counted in the unit of the decision that earned it, so that
+    rich and poor floors teach alike. It adds the curiosity of the patches seen: a discovery pays over thousands of
+    decisions, too far for bootstrapping to carry. And it leans towards the search's advice, by a term whose mean
+    is zero, so that the network overrules the search only on good evidence.
     """
 
     def __init__(self, critic: Critic, epsilon: float, rng: np.random.Generator) -> None:
@@ -24,7 +28,7 @@ class Explorer:
         self._states: list[Floats] = []
         self._rows: list[tuple[int, float, float, float]] = []  # action, reward so far, time, unit
         self._curiosity: Floats | None = None
-        self._learned = 0.0
+        self._shaping = 0.0
 
     def __call__(self, options: Options) -> Floats:
         belief, count = options.belief, len(options.features)
@@ -35,16 +39,22 @@ class Explorer:
         action = int(self.rng.choice(count, p=chances))
 
         if self._curiosity is not None:
-            self._learned += float(self._curiosity[belief.watch.seen > self._rows[-1][2]].sum())
+            self._shaping += float(self._curiosity[belief.watch.seen > self._rows[-1][2]].sum())
+        earned = belief.tally.sum() + self._shaping
+        self._shaping += ADVICE * float(options.route_worth[action] - chances @ options.route_worth)
         self._curiosity = belief.places.curiosity
         self._states.append(np.zeros(STATE_SHAPE, np.float16))
         self._states[-1][:count] = np.column_stack([options.features, chances])
-        self._rows.append((action, belief.tally.sum() + self._learned, options.t, options.unit))
+        self._rows.append((action, earned, options.t, options.unit))
         return np.asarray(np.arange(count) == action, float)
 
     def experience(self) -> dict[str, Tensor]:
         """The columns for `Replay.add`."""
         action, earned, time, unit = torch.tensor(self._rows, dtype=torch.float64).T
-        reward, seconds = earned.diff(append=earned[-1:]), time.diff(append=time[-1:])
-        state = torch.from_numpy(np.stack(self._states))
-        return {"state": state, "action": action, "reward": reward, "seconds": seconds, "unit": unit}
+        reward, seconds = (earned.diff(append=earned[-1:]) / unit).clamp(max=MOST_REWARD), time.diff(append=time[-1:])
+        return {
+            "state": torch.from_numpy(np.stack(self._states)),
+            "action": action,
+            "reward": reward,
+            "seconds": seconds,
+        }

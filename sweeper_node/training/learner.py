@@ -9,19 +9,15 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-GREEDY_WITHIN = 0.01  # the slides' delta, in units
+GREEDY_WITHIN = 0.01  # the slides' delta
 
 
 class Batch(NamedTuple):
-    """Transitions. A network's output is in `unit`s of reward, which lets one network serve rich and poor floors."""
-
     state: Tensor
     action: Tensor
     reward: Tensor
     seconds: Tensor
     next_state: Tensor
-    unit: Tensor
-    next_unit: Tensor
     task: Tensor  # which semi-MDP it came from; each has its own rho
 
 
@@ -44,8 +40,8 @@ class Learner(nn.Module):
         """Lines 8 to 15 of the algorithm. Returns the loss."""
         with torch.no_grad():
             best = self.network(batch.next_state).argmax(dim=1, keepdim=True)
-            q_max = self.target(batch.next_state).gather(1, best)[:, 0] * batch.next_unit
-            target = (batch.reward - self.rho[batch.task] * batch.seconds + q_max) / batch.unit
+            q_max = self.target(batch.next_state).gather(1, best)[:, 0]
+            target = batch.reward - self.rho[batch.task] * batch.seconds + q_max
 
         values = self.network(batch.state)
         taken = values.gather(1, batch.action[:, None])[:, 0]
@@ -58,7 +54,7 @@ class Learner(nn.Module):
         with torch.no_grad():
             # Only near-greedy actions move rho. The slides compare with the next state's best; R-learning, this one's.
             greedy = values.max(dim=1).values - taken < GREEDY_WITHIN
-            errors = ((target - taken) * batch.unit)[greedy]
+            errors = (target - taken)[greedy]
             totals, counts = (
                 torch.zeros_like(self.rho).index_add_(0, batch.task[greedy], x)
                 for x in (errors, torch.ones_like(errors))

@@ -59,7 +59,7 @@ def export(network: nn.Module) -> bytes:
         torch.onnx.export(
             network,
             (torch.zeros(3, len(FEATURES)),),
-            buffer,
+            buffer,  # type: ignore[arg-type]
             input_names=["features"],
             output_names=["q"],
             dynamic_axes={"features": {0: "candidate"}, "q": {0: "candidate"}},

@@ -18,21 +18,20 @@ class Replay(nn.Module):
     action: Tensor
     reward: Tensor
     seconds: Tensor
-    unit: Tensor
     task: Tensor
     added: Tensor
 
     def __init__(self, capacity: int, state_shape: tuple[int, ...]) -> None:
         super().__init__()
         self.register_buffer("state", torch.zeros(capacity, *state_shape, dtype=torch.float16))
-        for name in ("reward", "seconds", "unit"):
+        for name in ("reward", "seconds"):
             self.register_buffer(name, torch.zeros(capacity))
         for name in ("action", "task"):
             self.register_buffer(name, torch.zeros(capacity, dtype=torch.long))
         self.register_buffer("added", torch.tensor(0))
 
     def add(self, task: int, **columns: Tensor) -> None:
-        """Store one shift's state, action, reward, seconds and unit."""
+        """Store one shift's state, action, reward and seconds."""
         capacity = len(self.state)
         count = min(len(columns["state"]), capacity)
         rows = (self.added + torch.arange(count)) % capacity
@@ -56,7 +55,5 @@ class Replay(nn.Module):
             reward=(self.reward[span] * within).sum(dim=1),
             seconds=(self.seconds[span] * within).sum(dim=1),
             next_state=self.state[following].float(),
-            unit=self.unit[rows],
-            next_unit=self.unit[following],
             task=self.task[rows],
         )

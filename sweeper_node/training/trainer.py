@@ -38,6 +38,7 @@ class Trainer:
     def __init__(self, environment: Environment, settings: TrainingSettings, folder: Path) -> None:
         self.environment, self.settings = environment, settings
         self.model, self.checkpoint = folder / "deep_r.onnx", folder / "checkpoint.safetensors"
+        torch.set_num_threads(1)  # the network is too small to gain from more
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(settings.seed)
             self.network = GoalScorer(settings.width)

@@ -70,7 +70,7 @@ def random_scenario(rng: np.random.Generator, lap: float) -> Scenario:
         bound=100 if vanishing else 1 if kind == "periodic" else int(_between(rng, 1, 7)),
         lifetime=_between(rng, 0.05, 0.5) * lap if vanishing else math.inf,
         burst=int(rng.integers(2, 6)) if kind == "binomial" and rng.random() < 0.1 else 1,
-        move_every=max(rng.uniform(4, 12) * lap, 60) if rng.random() < 0.25 else math.inf,
+        move_every=max(rng.uniform(4, 12) * lap, 600) if rng.random() < 0.25 else math.inf,
         people=int(_between(rng, 1, 3.5)),
         walking_speed=rng.uniform(0.4, 1.3),
         dwell=max(_between(rng, 0.04, 0.5) * lap, 1),

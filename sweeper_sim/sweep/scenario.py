@@ -31,7 +31,7 @@ class Source(Settings):
         math.inf, gt=0, description="Mean seconds until an event vanishes; each lasts 0.5 to 1.5 times this."
     )
     burst: int = Field(1, ge=1, le=100, description="Events that appear together. The rate stays the same.")
-    move_every: float = Field(math.inf, ge=60, description="Seconds after which the random spots are drawn again.")
+    move_every: float = Field(math.inf, ge=600, description="Seconds after which the random spots are drawn again.")
     hours: tuple[Hour, Hour] = Field(
         (0, 24), description="The source works from the first hour of each day to the second. Time 0 is midnight."
     )
