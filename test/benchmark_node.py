@@ -22,15 +22,15 @@ APARTMENT = asset("worlds/apartment.yaml")
 
 
 @app.command()
-def hour(map: Path = APARTMENT, scenario: str = "dust", policy: str = "deep_r", seeds: int = 5):
-    """Detections in an hour on the real node, beside the same policy without ROS."""
+def hour(map: Path = APARTMENT, scenario: str = "dust", policy: str = "deep_r", seeds: int = 5, rate: float = 4):
+    """Detections in an hour on the real node, ticking at `rate` Hz, beside the same policy without ROS."""
     building, totals = load_map(map), np.zeros(2)
     for seed in range(seeds):
         settings = NodeSettings(policy=policy, seed=seed)
         world = EventWorld(Floor(building, settings), load_scenario(scenario), seed)
         direct = run_shift(Sweeper(building, settings), world, 3600).detections
         with Probe() as probe:
-            rig = Rig(probe, building, world.start, policy=policy, seed=seed, merge_radius=0).start()
+            rig = Rig(probe, building, world.start, 1 / rate, policy=policy, seed=seed, merge_radius=0).start()
             rig.place(world.start)
             world = rig.play(load_scenario(scenario), seed)
             rig.run(3600)
