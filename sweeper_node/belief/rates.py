@@ -153,7 +153,7 @@ def _update(
 @compiled
 def _weigh(state: Filter, priors: Floats, nearness: Floats, kind_votes: Floats) -> None:
     """Give each patch its prior, and rescale its likelihoods to suit."""
-    likelihood, evidence, active, kinds, prior, posterior = state[:6]
+    likelihood, evidence, _, kinds, prior, posterior = state[:6]
     for patch in range(len(kinds)):
         for rate in range(prior.shape[1]):
             prior[patch, rate] = priors[0, rate] + nearness[patch] * (priors[1, rate] - priors[0, rate])

@@ -110,7 +110,9 @@ def trace(roads: Roads, start: Start, stops: Ints, route: Route) -> int:
 
 
 @compiled
-def _faces(run: float, rise: float, east: float, north: float, least_cosine: float) -> bool:
+def _faces(pose: tuple[float, float, float, float], cell: int, width: int, least_cosine: float) -> bool:
+    column, row, east, north = pose
+    run, rise = cell % width - column, cell // width - row
     return run * east + rise * north >= least_cosine * math.sqrt((run**2 + rise**2) * (east**2 + north**2))
 
 
@@ -128,18 +130,13 @@ def appraise(
     clocks[:], taken[:] = np.nan, False
     found, left_behind, bonus = 0.0, 0.0, 0.0
     for step in range(steps):
-        here, t, east, north = viewpoints[step], log[step, TIME], log[step, EAST], log[step, NORTH]
+        here, t = viewpoints[step], log[step, TIME]
+        pose = places[here, 0], places[here, 1], log[step, EAST], log[step, NORTH]
         column, haste = int(t * per_second), 1 - HASTE * t / roads.horizon
         between, events, extra = t * per_second - column, 0.0, 0.0
         for entry in range(site_starts[here], site_starts[here + 1]):
             site = site_items[entry]
-            if narrow and not _faces(
-                site_cells[site] % width - places[here, 0],
-                site_cells[site] // width - places[here, 1],
-                east,
-                north,
-                least_cosine,
-            ):
+            if narrow and not _faces(pose, site_cells[site], width, least_cosine):
                 continue
             reading = clock[site, column] + between * (clock[site, column + 1] - clock[site, column])
             if math.isnan(clocks[site]):
@@ -149,16 +146,7 @@ def appraise(
             clocks[site] = reading
         for entry in range(prize_starts[here], prize_starts[here + 1]):
             prize = prize_items[entry]
-            if taken[prize] or (
-                narrow
-                and not _faces(
-                    prize_cells[prize] % width - places[here, 0],
-                    prize_cells[prize] // width - places[here, 1],
-                    east,
-                    north,
-                    least_cosine,
-                )
-            ):
+            if taken[prize] or (narrow and not _faces(pose, prize_cells[prize], width, least_cosine)):
                 continue
             taken[prize] = True
             events, left_behind = events + worth[prize, STOCK], left_behind - worth[prize, STOCK]
