@@ -29,7 +29,10 @@ class Belief:
     def forecast(self, t: float, times: Floats, horizon: float) -> tuple[Sites, Prizes]:
         # Litter that nobody was seen to drop is learned as a place's own, so discount places as people's share grows.
         sites, prizes = self.places.forecast(t, times, horizon, 1 - self.people.share)
-        return joined(sites, self.people.forecast(t, times)) if self.people.tracks else sites, prizes
+        if not self.people.tracks:
+            return sites, prizes
+        their_sites, their_prizes = self.people.forecast(t, times)
+        return joined(sites, their_sites), joined(prizes, their_prizes)
 
     def rates(self) -> Floats:
         """Events per second in each patch, in the long run."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from sweeper_common.arrays import Floats, Ints, Point
 from sweeper_common.floor.sight import sees_each
-from sweeper_node.belief.forecast import Blocks, Sites
+from sweeper_node.belief.forecast import BONUS, Blocks, Prizes, Sites
 from sweeper_node.belief.watch import Watch
 
 MOST_TRACKS, MOST_HAUNTS, MOST_GUESSES, MOST_TRAIL = 8, 200, 16, 24
@@ -18,6 +18,7 @@ HAUNT_RADIUS = 1.5  # metres
 NOVELTY = 3.0  # the chance of a new haunt, counted in rests
 DETOUR = 0.7  # metres by which a walk tends to exceed the shortest one
 OVERLOOKED = 0.02  # the chance of missing a person at a viewpoint that is in sight
+SEEKING, LIKELY = 2.0, 0.1  # stays that a find is worth; a chance above which litter alone draws the robot
 LITTER_LIFE = 0.15  # laps
 
 
@@ -130,7 +131,7 @@ class People:
         haunts = np.bincount(self._patch_of, self._haunts, len(self._litter)) / self._haunts.sum()
         return np.asarray(haunts * len(self.tracks) * self.drops / self.watched)
 
-    def forecast(self, t: float, times: Floats) -> Sites:
+    def forecast(self, t: float, times: Floats) -> tuple[Sites, Prizes]:
         watch, life, rate, dwell = self.watch, self._life, self.drops / self.watched, self.rested / self.departures
         haunts = np.bincount(self._patch_of, self._haunts, len(watch.seen)) / self._haunts.sum()
         # The columns: the chance that somebody is there or on the way, that times their arrival, and of a later visit.
@@ -141,6 +142,10 @@ class People:
             presence[:, 0] += np.bincount(patches, chances, len(haunts))
             presence[:, 1] += np.bincount(patches, chances * (arrivals - t), len(haunts))
         guesses, totals = self.blocks.gather(presence, presence[:, 0] + 0.2 * presence[:, 2])
+        # Finding somebody who is lost is worth the rest of their stay, and draws the robot through unlikely places too.
+        worth = np.zeros((len(guesses), 2))
+        worth[:, BONUS] = SEEKING * rate * dwell * totals[:, 0] * np.maximum(1 - totals[:, 0] / LIKELY, 0)
+        prizes = Prizes(watch.spots[guesses], watch.lookouts[guesses], worth)
         best = np.argsort(-totals[:, 0] - 0.2 * totals[:, 2])[:MOST_GUESSES]
         guesses, (chance, arrival, later) = guesses[best], totals[best].T[:, :, None]
         ages = watch.ages(t)
@@ -159,7 +164,7 @@ class People:
         trail = np.flatnonzero(litter > 0.1 * rate)
         trail = trail[np.argsort(-litter[trail])[:MOST_TRAIL]]
         nothing, patches = np.zeros((len(trail), len(times))), np.concatenate([guesses, trail])
-        return Sites(
+        sites = Sites(
             watch.spots[patches],
             watch.lookouts[patches],
             np.concatenate([first, litter[trail, None] * fading]),
@@ -167,6 +172,7 @@ class People:
             np.concatenate([again, nothing]),
             np.zeros(len(patches)),
         )
+        return sites, prizes
 
     def _whereabouts(self, track: Track, t: float, dwell: float) -> tuple[Ints, Floats, Floats]:
         """Patches where a person may be resting or heading, the chance of each, and when they get or got there."""
