@@ -1,6 +1,9 @@
 """Array types, and the decorator for inner loops."""
 
+import os
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -13,6 +16,19 @@ Mask = NDArray[np.bool_]
 Point = tuple[float, float]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _cache_folder() -> str:
+    """One for each version of the source. numba notices a change to a function's own file, but not to what it calls."""
+    root, checksum = Path(__file__).parents[1], 0
+    for package in ("sweeper_common", "sweeper_node", "roomba_pomdp_node", "sweeper_sim"):
+        for source in sorted((root / package).rglob("*.py")):
+            checksum = zlib.crc32(source.read_bytes(), checksum)
+    caches = numba.config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return str(Path(caches) / "continual_sweeper" / f"{checksum:08x}")
+
+
+numba.config.CACHE_DIR = _cache_folder()
 
 
 def compiled(function: Function) -> Function:

@@ -2,9 +2,12 @@
 
 import os
 import shutil
+import sys
 from importlib.util import find_spec
 
 import pytest
+
+from sweeper_cli.main import main
 
 # marker: (what it needs, whether that is here)
 REQUIREMENTS = {
@@ -27,6 +30,20 @@ def probe():
     """A ROS node for the test to speak through; see support/probe.py."""
     with pytest.importorskip("support.probe").Probe() as node:
         yield node
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs `sweeper` with these arguments in a scratch folder. Returns (exit code, output, errors)."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["sweeper", *arguments])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code, *capsys.readouterr()
+
+    return run
 
 
 def pytest_runtest_setup(item):

@@ -9,12 +9,8 @@ import numpy as np
 from sweeper_cli.output import Table
 from sweeper_cli.report.escapes import ENDINGS
 from sweeper_cli.report.widgets import charts
-from sweeper_cli.report.widgets.page import beside, counted, duration, headline, save_page, section, table, tag
+from sweeper_cli.report.widgets.page import beside, counted, duration, headline, save_page, section, table
 from sweeper_sim.escape.trips import Trip
-
-
-def save_tables(path: Path, title: str, subtitle: str, tables: Sequence[Table]) -> None:
-    save_page(path, title, subtitle, [tag("section", *map(table, tables))])
 
 
 def save_sweep_benchmark(path: Path, subtitle: str, result: Mapping[str, Any], scores: Table) -> None:

@@ -22,7 +22,7 @@ class TrainingGround:
     maps: tuple[OccupancyMap, ...] = ()
     scenarios: tuple[Scenario, ...] = ()
     robot: RobotSettings | None = None
-    laps: float = 12
+    laps: float = 12.0
 
     def describe(self) -> str:
         maps = ", ".join(f"{occupancy.free.sum()} free cells of {occupancy.grid.shape}" for occupancy in self.maps)

@@ -1,28 +1,17 @@
 """`sweeper escape`, its benchmarks, and `sweeper guide`."""
 
 import json
-import sys
 
 import pytest
 from escape import floors
 from PIL import Image
 
-from sweeper_cli.main import main
-
 
 @pytest.fixture
-def sweeper(tmp_path, monkeypatch, capsys):
-    """Runs the command in an empty folder that holds the flat's map.yaml. Returns (exit code, output, errors)."""
-    monkeypatch.chdir(tmp_path)
+def sweeper(command, tmp_path):
+    """Runs a command line in a folder that holds the flat's map.yaml."""
     floors.save(floors.flat(), tmp_path)
-
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["sweeper", *line.split()])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code, *capsys.readouterr()
-
-    return run
+    return lambda line: command(*line.split())
 
 
 @pytest.mark.parametrize(("where", "outcome"), [("--config 1", "door"), ("--map map.yaml --goal 6.2 3", "arrived")])

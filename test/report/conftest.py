@@ -1,26 +1,15 @@
 import shutil
-import sys
 import time
 
 import pytest
 from support.buildings import save_map, two_rooms
 
-from sweeper_cli.main import main
-
 
 @pytest.fixture
-def sweeper(tmp_path, monkeypatch, capsys):
-    """Runs the command in a folder that holds map.yaml. Returns (exit code, output, errors)."""
-    monkeypatch.chdir(tmp_path)
+def sweeper(command, tmp_path):
+    """Runs a command line in a folder that holds map.yaml."""
     save_map(two_rooms(), tmp_path)
-
-    def run(line, *more):
-        monkeypatch.setattr(sys, "argv", ["sweeper", *line.split(), *more])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code, *capsys.readouterr()
-
-    return run
+    return lambda line, *more: command(*line.split(), *more)
 
 
 @pytest.fixture

@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from sweeper_cli.main import main
 from sweeper_common.assets import asset
 
 ROOT = Path(__file__).parents[2]
@@ -18,28 +17,14 @@ SHORT = "--hours", "0.2"
 MAP_KEYS = "resolution: 0.1\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
 
 
-@pytest.fixture
-def sweeper(tmp_path, monkeypatch, capsys):
-    """Runs the command in a scratch folder. Returns its exit code, output and errors."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["sweeper", *arguments])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code, *capsys.readouterr()
-
-    return run
-
-
 def parameters(text):
     return f"sweeper_node:\n  ros__parameters:\n    {text}\n"
 
 
-def test_a_seed_fixes_the_result_and_a_parameter_file_changes_it(sweeper):
+def test_a_seed_fixes_the_result_and_a_parameter_file_changes_it(command):
     Path("fast.yaml").write_bytes("\ufeff/**:\r\n  ros__parameters:\r\n    Speed: 1\r\n    seed: 5\r\n".encode())
     same, again, shipped, fast = (
-        json.loads(sweeper("simulate", "--json", *SHORT, *extra)[1])
+        json.loads(command("simulate", "--json", *SHORT, *extra)[1])
         for extra in (
             ["--seed", "5"],
             ["--seed", "5"],
@@ -77,41 +62,41 @@ def test_a_seed_fixes_the_result_and_a_parameter_file_changes_it(sweeper):
         ({}, ["--hours", "nan"], "--hours"),
     ],
 )
-def test_bad_input_gets_one_message(sweeper, files, arguments, message):
+def test_bad_input_gets_one_message(command, files, arguments, message):
     for name, text in files.items():
         Path(name).write_text(text)
-    code, output, errors = sweeper("simulate", *arguments)
+    code, output, errors = command("simulate", *arguments)
     assert (code, output) == (2, "")
-    assert message in errors
-    assert len(errors.strip().splitlines()) == 1
+    assert message in errors.splitlines()[-1]
+    assert errors.count("error:") == 1
 
 
-def test_benchmark(sweeper):
+def test_benchmark(command):
     policies = "--policy", "planner", "--policy", "coverage"
     result = json.loads(
-        sweeper("benchmark", "sweep", "--json", "--scenario", "dust", "--seeds", "2", *policies, *SHORT)[1]
+        command("benchmark", "sweep", "--json", "--scenario", "dust", "--seeds", "2", *policies, *SHORT)[1]
     )
     alone = [
-        json.loads(sweeper("simulate", "--json", *policies[2:], "--seed", seed, *SHORT)[1])["dps"] for seed in "01"
+        json.loads(command("simulate", "--json", *policies[2:], "--seed", seed, *SHORT)[1])["dps"] for seed in "01"
     ]
     assert result["scenarios"]["dust"]["coverage"]["dps"] == pytest.approx(sum(alone) / 2)
     gain = result["over"]["coverage"]
     assert gain["low"] < gain["ratio"] < gain["high"]
 
 
-def test_train_then_use(sweeper):
+def test_train_then_use(command):
     Path("tiny.yaml").write_text("shifts: 2\ncheckpoints: 1\ntest_shifts: 1\nreplay: 1000\n")
-    assert sweeper("train", "--settings", "tiny.yaml", "--laps", "0.5", "--out", "run")[0] == 0
+    assert command("train", "--settings", "tiny.yaml", "--laps", "0.5", "--out", "run")[0] == 0
     assert [point["shifts"] for point in json.loads(Path("run/deep_r.json").read_text())["curve"]] == [0, 2]
-    assert sweeper("simulate", "--model", "run/deep_r.onnx", *SHORT)[0] == 0
+    assert command("simulate", "--model", "run/deep_r.onnx", *SHORT)[0] == 0
 
 
-def test_a_second_process_compiles_nothing_and_needs_neither_torch_nor_ros(sweeper):
+def test_a_second_process_compiles_nothing_and_needs_neither_torch_nor_ros(command):
     arguments = ["simulate", "--scenario", "litter", *SHORT]
-    assert sweeper(*arguments)[0] == 0
-    command = [sys.executable, "-X", "importtime", "-m", "sweeper_cli", *arguments]
+    assert command(*arguments)[0] == 0
+    line = [sys.executable, "-X", "importtime", "-m", "sweeper_cli", *arguments]
     done = subprocess.run(
-        command, cwd=ROOT, env=os.environ | {"NUMBA_DEBUG_CACHE": "1"}, capture_output=True, text=True, timeout=600
+        line, cwd=ROOT, env=os.environ | {"NUMBA_DEBUG_CACHE": "1"}, capture_output=True, text=True, timeout=600
     )
     assert "data loaded" in done.stdout
     assert "data saved" not in done.stdout

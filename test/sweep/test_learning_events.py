@@ -25,7 +25,7 @@ def test_each_kind_gives_a_distribution_over_counts():
     ],
 )
 def test_rates_and_kinds_are_learned(source, is_right):
-    robot = sweeper()
+    robot = sweeper(max_revisit=0)  # kinds differ only after long gaps, which a robot that never leaves has none of
     shift(robot, scenario({"rate": 0.08, "places": CORNERS, **source}), 4 * 3600)
     assert sum(rate_near(robot, corner) for corner in CORNERS) == pytest.approx(0.08, rel=0.35)
     assert rate_near(robot, (5, 5)) < 1e-3
