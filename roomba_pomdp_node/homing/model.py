@@ -29,6 +29,7 @@ FURNITURE_RATE = 0.004  # unmapped contacts per metre
 FALSE_CLIFF, MISSING_WALL = 0.001, 0.02  # likelihoods for one step
 PARTICLES_PER_METRE = 2000  # of wall, at the first bump
 PARTICLES_PER_BIN, FEWEST_PARTICLES = 70, 5000
+TRUSTED_RUN, FAR_BLOCKED = 2.0, 0.1  # m, and the likelihood of a first run that meets a wall farther back
 NOISE_SIZE = 1 << 16
 
 
@@ -215,7 +216,9 @@ def _arrivals(terrain: Terrain, shore: Floats, count: int, run: float, seed: int
             across = 2 * (k + first) / each - 1
             into = math.sqrt(1 - across * across)
             cos, sin = -into * nx - across * ny, -into * ny + across * nx
+            # Drift bends a long run, and few samples thread a narrow gap, so far obstacles are not a veto.
             clear = max(0.95 * run - 0.2, 0.0)
+            clear = min(clear, TRUSTED_RUN) if np.random.random() < FAR_BLOCKED else clear
             if run_until_stopped(terrain, x + 0.04 * nx, y + 0.04 * ny, (-cos, -sin), clear)[0] >= clear - 0.01:
                 poses[0, made], poses[1, made], poses[2, made], poses[3, made] = x, y, cos, sin
                 made += 1

@@ -23,6 +23,7 @@ from sweeper_common.errors import InputError
 SURE, STILL_SURE = 0.85, 0.55  # confidence at which the controller takes over, and keeps on
 WRONG_PLACE = 1e-3  # the most chance, when claiming arrival, of being somewhere else altogether
 NEAR_MISS = 4e-3  # and of being near the goal but outside the margin
+RIVAL, ELSEWHERE = 1e-5, 2.0  # the most weight left that many metres away; a thinly sampled place may deserve far more
 MARGIN, CHECKS_WITH_MARGIN = 0.3, 8  # share of the tolerance held back, which runs out over that many checks
 APPROACH = 3.0  # m from the goal at which it asks whether it is going to be sure there
 BLURRED = 0.12  # m of spread at which a bump on the path is worth a closer feel
@@ -176,8 +177,10 @@ class Homing:
         likely = [] if sure else [cluster for cluster in hypotheses if cluster.weight > 0.1]
         offered = [way for cluster in likely if (way := way_home(self.routes, cluster))] + [ALIGN] * self._can_align()
         # What stands between it and a claim may be a rival too light to show in a fair sample.
-        particles, weights = self.belief.particles, self.belief.weights
-        poses = self.belief.sample(BUNDLE, self.belief.model.allot(particles, weights)[0] if sure else weights)
+        weights = self.belief.weights
+        for _ in range(sure * (2 if self._stalemates else 1)):
+            weights = self.belief.model.allot(self.belief.particles, weights)[0]
+        poses = self.belief.sample(BUNDLE, weights)
         price = SECONDS_PER_BIT * (1 + min(max(self._checks, self._stalemates), 20) / 2)
         problem = Probing(self.routes, self.settings, price, self.rng, at_goal=sure and not self._stalemates)
         if sure and not self.localiser.proven:
@@ -197,8 +200,10 @@ class Homing:
 
     def _is_proven(self, still_to_drive: float = 0.0) -> bool:
         """Carrying can go unfelt until the next bump, so the last one must have been near the goal."""
-        recent = self.localiser.since_bump + still_to_drive < 4.0 + 3 * self.site.room_around(self.routes.goal)
-        return recent and self.localiser.proven and self.localiser.confidence > 1.0 - WRONG_PLACE
+        localiser = self.localiser
+        recent = localiser.since_bump + still_to_drive < 4.0 + 3 * self.site.room_around(self.routes.goal)
+        sure = recent and localiser.proven and localiser.confidence > 1.0 - WRONG_PLACE
+        return sure and localiser.chance_within(ELSEWHERE, localiser.estimate[:2]) > 1.0 - RIVAL
 
     def _has_arrived(self) -> bool:
         return self._is_proven() and self.localiser.chance_within(self._claimed_radius(), self.goal) > 1.0 - NEAR_MISS
@@ -210,6 +215,6 @@ def _are_rivals(hypotheses: list[Cluster]) -> bool:
     elsewhere = sum(
         other.weight
         for other in hypotheses[1:]
-        if math.dist(best[:2], other[:2]) > 2.0 or math.cos(best.heading - other.heading) < 0.7
+        if math.dist(best[:2], other[:2]) > ELSEWHERE or math.cos(best.heading - other.heading) < 0.7
     )
-    return elsewhere > WRONG_PLACE / 2 and sum(cluster.weight for cluster in hypotheses) > 0.99
+    return elsewhere > RIVAL / 2 and sum(cluster.weight for cluster in hypotheses) > 0.99

@@ -100,10 +100,8 @@ class Baseline(Method):
             steps_back += 1
             yield creep
         yield from repeat((0.0, (math.atan2(steps_out, steps_back) + 3.14) / 4), 8)
-        while not self.touching:
-            yield CRUISE, 0.0
         while True:
-            yield CRUISE, 0.0  # at the first contact after aligning, this push is wasted
+            yield CRUISE, 0.0  # off the wall, if the turn was enough
             while not self.touching:
                 yield CRUISE, 0.0
             yield from repeat((0.0, -0.795), 4)
