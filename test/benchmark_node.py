@@ -69,16 +69,18 @@ def kills(count: int = 200):
 
 @app.command()
 def restart(scenario: str = "dust", policy: str = "deep_r", seeds: int = 10, hours_before: int = 2):
-    """Detections in the hour after a restart, beside an unbroken run and a restart without memory."""
-    building, totals = load_map(APARTMENT), np.zeros(3)
+    """Detections in the hour after a restart, beside an unbroken run."""
+    building, totals = load_map(APARTMENT), np.zeros(2)
     for seed in range(seeds):
         with tempfile.TemporaryDirectory() as folder:
-            cases = (None, False), (Path(folder), True), (None, True)
-            totals += [
-                trials.detections_after_restart(building, scenario, seed, directory, hours_before, again, policy=policy)
-                for directory, again in cases
-            ]
-    print(f"restarted / unbroken: {totals[1] / totals[0]:.3f}; without memory: {totals[2] / totals[0]:.3f}")
+            restarted, unbroken = (
+                trials.detections_in_last_hour(building, scenario, seed, hours_before, directory, policy=policy)
+                for directory in (Path(folder), None)
+            )
+        totals += restarted, unbroken
+        print(
+            f"seed {seed}: restarted {restarted}, unbroken {unbroken}; so far {totals[0] / totals[1]:.3f}", flush=True
+        )
 
 
 @app.command()

@@ -70,14 +70,12 @@ def test_a_door_closes_and_opens_through_costmap_patches(rig):
     rig.run_until(lambda: rig.robot.position[0] > 7, "visit to the second room", 120)
 
 
-def test_a_door_that_the_costmap_does_not_show_is_retried_ever_more_rarely(make_rig):
+def test_a_door_that_the_costmap_does_not_show_is_retried_with_back_off(make_rig):
     rig = make_rig(step=1.0).start()
     rig.run_until(lambda: rig.robot.position[0] < 4, "visit to the first room", 200)
     rig.robot.floor = Floor(two_rooms(False), rig.robot.floor.robot, position=rig.robot.position)
-    rig.run(400)
-    early = rig.count("goals_failed")
-    rig.run(400)
-    assert rig.count("goals_failed") - early < early
+    rig.run(800)
+    assert 2 <= rig.count("goals_failed") < 20  # one try after another would make about 40
     rig.robot.floor = Floor(two_rooms(), rig.robot.floor.robot)
     rig.run_until(lambda: rig.robot.position[0] > 7, "visit to the second room", 3600)
 

@@ -1,11 +1,16 @@
 """Short runs of the trials in benchmark_node.py."""
 
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+
 import pytest
 from support import trials
 
 
 def test_a_kill_at_any_moment_loses_under_a_minute(tmp_path):
-    losses, _ = trials.kill_at_random(tmp_path, kills=15)
+    # The trial forks, which is unsafe in a process where other tests have left DDS objects and threads.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh_process:
+        losses, _ = fresh_process.submit(trials.kill_at_random, tmp_path, kills=15).result()
     assert max(losses) <= 60
 
 
