@@ -91,7 +91,7 @@ class _Loader(yaml.SafeLoader):
 
 
 # launch_ros writes lists with this tag.
-_Loader.add_constructor("tag:yaml.org,2002:python/tuple", lambda loader, node: loader.construct_sequence(node))
+_Loader.add_constructor("tag:yaml.org,2002:python/tuple", _Loader.construct_yaml_seq)  # type: ignore[type-var]
 
 
 def read_yaml(path: str | Path) -> dict[str, Any]:

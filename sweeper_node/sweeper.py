@@ -52,6 +52,8 @@ class Sweeper:
         self._position: Point | None = None
         self._heading, self._still_since = 0.0, 0.0
         self._decision: Decision | None = None
+        self._limit: RevisitLimit | None = None
+        self._overruled: bool = False  # the last goal was the revisit limit's, not the policy's
         self._move_to(_shared_floor(occupancy, self._robot, keepout))
 
     @classmethod
