@@ -40,7 +40,7 @@ setup(
     ],
     extras_require={
         "train": ["onnx>=1.15", "safetensors>=0.4", "torch>=2.5"],
-        "test": ["build", "hypothesis", "import-linter", "mypy", "playwright", "pytest", "ruff", "types-PyYAML"],
+        "test": ["build", "hypothesis", "import-linter>=2.18", "mypy", "playwright", "pytest", "ruff", "types-PyYAML"],
     },
     entry_points={
         "console_scripts": [
