@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import signal
 import time
 from collections import Counter
 from importlib import import_module
@@ -57,7 +58,9 @@ def count_touches(probe, simulator):
 
 @app.command()
 def patrol(minutes: float = 30, simulator: str = "gz", policy: str = "deep_r", seed: int = 1, speed: float = 1.0):
-    """Both robots in Gazebo, with litter beside the stairs."""
+    """Both robots in Gazebo, with litter beside the stairs. SIGTERM ends it early, with a report."""
+    interrupted = []
+    signal.signal(signal.SIGTERM, lambda *_: interrupted.append(True))
     scenario = Path(__file__).with_name("stairs.yaml")
     with Probe() as probe:
         goals, touches = Goals(probe), count_touches(probe, simulator)
@@ -66,10 +69,11 @@ def patrol(minutes: float = 30, simulator: str = "gz", policy: str = "deep_r", s
         run = apartment(probe, simulator=simulator, scenario=scenario, policy=policy, seed=seed, real_time_factor=speed)
         run.until(lambda: goals.accepted_at, "the first goal")
         began, real_began, used = run.time, time.monotonic(), run.cpu_seconds()
-        run.until(lambda: run.time > began + 60 * minutes, "the end", math.inf)
+        run.until(lambda: run.time > began + 60 * minutes or interrupted, "the end", math.inf)
         simulated = run.time - began
         cpu = {name: round((total - used.get(name, 0)) / simulated, 3) for name, total in run.cpu_seconds().items()}
         report(
+            simulated_seconds=simulated,
             first_goal_seconds=real_began - run.began,
             real_time_factor=simulated / (time.monotonic() - real_began),
             cpu_per_simulated_second={"total": sum(cpu.values()), **cpu},
@@ -117,6 +121,8 @@ def score(policy: str, minutes: int = 60, scenario: str = "litter", seed: int = 
         )
         run.until(lambda: transforms.lookup("map", "base_link"), "the first pose")
         start = transforms.lookup("map", "base_link").pose[:2]
+        for busy in [s for s in probe.subscriptions if s.topic_name in ("/clock", "/sweeper/tf")]:
+            probe.destroy_subscription(busy)  # leave the processor to the robot
         run.until(lambda: int(run.status("events_node", "seconds", 0)) >= 60 * minutes, "the end", math.inf)
     world = EventWorld(Floor(MAP, robot_settings(None), KEEPOUT), load_scenario(scenario), seed)
     world.start = start

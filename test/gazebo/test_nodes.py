@@ -9,7 +9,7 @@ import yaml
 pytest.importorskip("rclpy")
 
 from diagnostic_msgs.msg import DiagnosticArray
-from geometry_msgs.msg import PointStamped, PoseArray
+from geometry_msgs.msg import PointStamped, PoseArray, Twist
 from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Float64
 from support.probe import Probe
@@ -25,6 +25,7 @@ pytestmark = [pytest.mark.ros, pytest.mark.gazebo]
 MAP, KEEPOUT = str(asset("worlds/apartment.yaml")), str(asset("worlds/apartment_keepout.yaml"))
 EXIT, STAIRS = [29.2, 15.4], [27.0, 14.0, 29.8, 14.5]
 ESCAPE = {"use_sim_time": True, "base": "gz", "autostart": True, "map": MAP, "goal": EXIT}
+COMPILING = 600  # real seconds to allow a node's first start on a loaded machine
 
 
 @pytest.fixture
@@ -51,12 +52,14 @@ def points(arrays):
 
 
 def test_the_escape_node_finds_the_exit(roomba):
-    reports = roomba.record(DiagnosticArray, "/diagnostics")
+    reports, commands = roomba.record(DiagnosticArray, "/diagnostics"), roomba.record(Twist, "cmd_vel")
     node = roomba.start_node("roomba_pomdp_node.ros.node", ESCAPE | {"stairs": STAIRS})
     world = Simulation(roomba, {"roomba": (26.5, 11.5, 0.5)}, real_time_factor=4.0)
+    roomba.spin_until(lambda: commands or not node.running, "the node to compile and set off", COMPILING)
+    began = world.time
     while not reports or reports[-1].status[0].message != "arrived":
         assert node.running
-        assert world.time < 3000, "the roomba never arrived"
+        assert world.time < began + 1500, "the roomba never arrived"
         world.run_for(1.0)
     assert math.dist(world.pose("roomba")[:2], EXIT) < 0.5
     assert world.lowest("roomba") > -0.01
@@ -66,7 +69,7 @@ def test_the_escape_node_stops_at_stairs_that_nobody_told_it_about(roomba):
     cliffs = roomba.record(LaserScan, "cliff")
     roomba.start_node("roomba_pomdp_node.ros.node", ESCAPE)
     world = Simulation(roomba, {"roomba": (28.4, 14.8, -math.pi / 2)}, real_time_factor=0.5)
-    roomba.spin_until(lambda: any(math.inf in scan.ranges for scan in cliffs), "the edge", 300)
+    roomba.spin_until(lambda: any(math.inf in scan.ranges for scan in cliffs), "the edge", COMPILING)
     world.run_for(3.0)  # time enough to fall
     assert world.lowest("roomba") > -0.01
     assert 14.5 < min(message.pose.pose.position.y for message in world.tracks["roomba"]) < 14.72
@@ -83,6 +86,9 @@ def test_the_sweeper_reaches_its_goals_and_detects_events(sweeper):
     world = Simulation(sweeper, {"sweeper": (22.0, 15.0, 0.0)}, real_time_factor=3.0)
     robot = GazeboRobot(world, Floor(load_map(MAP), RobotSettings(robot_radius=0.3), load_map(KEEPOUT)))
 
+    sweeper.spin_until(lambda: robot.nav2.goals or not node.running, "the first goal", COMPILING)
+    began = world.time
+
     def goals_reached():
         track = np.array([(m.pose.pose.position.x, m.pose.pose.position.y) for m in world.tracks["sweeper"]])
         goals = {goal.point for goal in robot.nav2.goals if math.dist(goal.point, track[0]) > 1}
@@ -90,7 +96,7 @@ def test_the_sweeper_reaches_its_goals_and_detects_events(sweeper):
 
     while goals_reached() < 3 or len(points(detections)) < 6 or len(learned) < 6:
         assert node.running
-        assert world.time < 1500, "the sweeper made too little progress"
+        assert world.time < began + 1500, "the sweeper made too little progress"
         world.run_for(2.0)
     assert scores[-1].data > 0
     assert world.lowest("sweeper") > -0.01
@@ -102,6 +108,8 @@ def test_events_follow_range_and_line_of_sight_and_the_rest_lie_in_gazebo(sweepe
     start_events(sweeper, {"kind": "periodic", "rate": 3.0, "places": places})
     detections, waiting = sweeper.record(PoseArray, "detections"), sweeper.record(PoseArray, "events_node/waiting")
     world = Simulation(sweeper, {"sweeper": (12.0, 14.6, 0.0)})
-    sweeper.spin_until(lambda: len(points(waiting)) == 2 and points(detections), "events at all three places")
+    sweeper.spin_until(
+        lambda: len(points(waiting)) == 2 and points(detections), "events at all three places", COMPILING
+    )
     assert (points(detections), points(waiting)) == ({in_sight}, {behind_a_wall, too_far})
     sweeper.spin_until(lambda: world.litter() == {behind_a_wall, too_far}, "the litter")
