@@ -33,7 +33,7 @@ def probe():
 
 
 @pytest.fixture
-def command(tmp_path, monkeypatch, capsys):
+def cli(tmp_path, monkeypatch, capsys):
     """Runs `sweeper` with these arguments in a scratch folder. Returns (exit code, output, errors)."""
     monkeypatch.chdir(tmp_path)
 

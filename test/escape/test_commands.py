@@ -8,10 +8,10 @@ from PIL import Image
 
 
 @pytest.fixture
-def sweeper(command, tmp_path):
+def sweeper(cli, tmp_path):
     """Runs a command line in a folder that holds the flat's map.yaml."""
     floors.save(floors.flat(), tmp_path)
-    return lambda line: command(*line.split())
+    return lambda line: cli(*line.split())
 
 
 @pytest.mark.parametrize(("where", "outcome"), [("--config 1", "door"), ("--map map.yaml --goal 6.2 3", "arrived")])

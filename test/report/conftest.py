@@ -6,10 +6,10 @@ from support.buildings import save_map, two_rooms
 
 
 @pytest.fixture
-def sweeper(command, tmp_path):
+def sweeper(cli, tmp_path):
     """Runs a command line in a folder that holds map.yaml."""
     save_map(two_rooms(), tmp_path)
-    return lambda line, *more: command(*line.split(), *more)
+    return lambda line, *more: cli(*line.split(), *more)
 
 
 @pytest.fixture

@@ -21,10 +21,10 @@ def parameters(text):
     return f"sweeper_node:\n  ros__parameters:\n    {text}\n"
 
 
-def test_a_seed_fixes_the_result_and_a_parameter_file_changes_it(command):
+def test_a_seed_fixes_the_result_and_a_parameter_file_changes_it(cli):
     Path("fast.yaml").write_bytes("\ufeff/**:\r\n  ros__parameters:\r\n    Speed: 1\r\n    seed: 5\r\n".encode())
     same, again, shipped, fast = (
-        json.loads(command("simulate", "--json", *SHORT, *extra)[1])
+        json.loads(cli("simulate", "--json", *SHORT, *extra)[1])
         for extra in (
             ["--seed", "5"],
             ["--seed", "5"],
@@ -62,38 +62,34 @@ def test_a_seed_fixes_the_result_and_a_parameter_file_changes_it(command):
         ({}, ["--hours", "nan"], "--hours"),
     ],
 )
-def test_bad_input_gets_one_message(command, files, arguments, message):
+def test_bad_input_gets_one_message(cli, files, arguments, message):
     for name, text in files.items():
         Path(name).write_text(text)
-    code, output, errors = command("simulate", *arguments)
+    code, output, errors = cli("simulate", *arguments)
     assert (code, output) == (2, "")
     assert message in errors.splitlines()[-1]
     assert errors.count("error:") == 1
 
 
-def test_benchmark(command):
+def test_benchmark(cli):
     policies = "--policy", "planner", "--policy", "coverage"
-    result = json.loads(
-        command("benchmark", "sweep", "--json", "--scenario", "dust", "--seeds", "2", *policies, *SHORT)[1]
-    )
-    alone = [
-        json.loads(command("simulate", "--json", *policies[2:], "--seed", seed, *SHORT)[1])["dps"] for seed in "01"
-    ]
+    result = json.loads(cli("benchmark", "sweep", "--json", "--scenario", "dust", "--seeds", "2", *policies, *SHORT)[1])
+    alone = [json.loads(cli("simulate", "--json", *policies[2:], "--seed", seed, *SHORT)[1])["dps"] for seed in "01"]
     assert result["scenarios"]["dust"]["coverage"]["dps"] == pytest.approx(sum(alone) / 2)
     gain = result["over"]["coverage"]
     assert gain["low"] < gain["ratio"] < gain["high"]
 
 
-def test_train_then_use(command):
+def test_train_then_use(cli):
     Path("tiny.yaml").write_text("shifts: 2\ncheckpoints: 1\ntest_shifts: 1\nreplay: 1000\n")
-    assert command("train", "--settings", "tiny.yaml", "--laps", "0.5", "--out", "run")[0] == 0
+    assert cli("train", "--settings", "tiny.yaml", "--laps", "0.5", "--out", "run")[0] == 0
     assert [point["shifts"] for point in json.loads(Path("run/deep_r.json").read_text())["curve"]] == [0, 2]
-    assert command("simulate", "--model", "run/deep_r.onnx", *SHORT)[0] == 0
+    assert cli("simulate", "--model", "run/deep_r.onnx", *SHORT)[0] == 0
 
 
-def test_a_second_process_compiles_nothing_and_needs_neither_torch_nor_ros(command):
+def test_a_second_process_compiles_nothing_and_needs_neither_torch_nor_ros(cli):
     arguments = ["simulate", "--scenario", "litter", *SHORT]
-    assert command(*arguments)[0] == 0
+    assert cli(*arguments)[0] == 0
     line = [sys.executable, "-X", "importtime", "-m", "sweeper_cli", *arguments]
     done = subprocess.run(
         line, cwd=ROOT, env=os.environ | {"NUMBA_DEBUG_CACHE": "1"}, capture_output=True, text=True, timeout=600
