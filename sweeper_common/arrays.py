@@ -1,8 +1,10 @@
-"""Array types, and the decorator for inner loops."""
+"""Array types, and the decorators for inner loops."""
 
 import os
+import re
 import zlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -17,22 +19,46 @@ Point = tuple[float, float]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def _cache_folder() -> str:
-    """One for each version of the source. numba notices a change to a function's own file, but not to what it calls."""
-    root, checksum = Path(__file__).parents[1], 0
-    for package in ("sweeper_common", "sweeper_node", "roomba_pomdp_node", "sweeper_sim"):
-        for source in sorted((root / package).rglob("*.py")):
-            checksum = zlib.crc32(source.read_bytes(), checksum)
-    caches = numba.config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return str(Path(caches) / "continual_sweeper" / f"{checksum:08x}")
-
-
-numba.config.CACHE_DIR = _cache_folder()
+ROOT = Path(__file__).parents[1]
+CACHES = Path(numba.config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
+OUR_IMPORT = re.compile(r"^\s*from ((?:sweeper|roomba)[\w.]+) import", re.MULTILINE)
 
 
 def compiled(function: Function) -> Function:
     """Compile with numba, cache the result on disk, and keep the signature for the type checker."""
     # Every fast-math flag but those that assume away infinity and NaN.
-    reordering = {"reassoc", "contract", "arcp", "nsz"}
-    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=reordering, error_model="numpy")(function))
+    return _compile(function, nogil=True, fastmath={"reassoc", "contract", "arcp", "nsz"})
+
+
+def inlined(function: Function) -> Function:
+    """Like `compiled`, but always merged into the caller, whose loop can then be vectorised."""
+    return _compile(function, forceinline=True)
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    # numba notices a change to a function's own file, but not to what it calls, so the folder's name covers that.
+    theirs = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(CACHES / "continual_sweeper" / _fingerprint(function.__module__))
+    try:
+        return cast(Function, numba.njit(cache=True, error_model="numpy", **options)(function))
+    finally:
+        numba.config.CACHE_DIR = theirs
+
+
+@cache
+def _fingerprint(module: str) -> str:
+    """Of a module's source, and of all of ours that it imports."""
+    sources, waiting = dict[str, str](), [module]
+    while waiting:
+        if (name := waiting.pop()) not in sources:
+            sources[name] = _source(name)
+            waiting += OUR_IMPORT.findall(sources[name])
+    return f"{zlib.crc32(''.join(sources.values()).encode()):08x}"
+
+
+@cache
+def _source(module: str) -> str:
+    """A package counts as all of its modules."""
+    path = ROOT.joinpath(*module.split("."))
+    files = path.glob("*.py") if path.is_dir() else path.parent.glob(f"{path.name}.py")
+    return "".join(file.read_text("utf-8") for file in sorted(files))

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roomba_pomdp_node.core.inlining import inlined
 from roomba_pomdp_node.core.particles import systematic
-from sweeper_common.arrays import Floats, compiled
+from sweeper_common.arrays import Floats, compiled, inlined
 
 SEEDS = 96  # particles tried as a cluster's centre
 

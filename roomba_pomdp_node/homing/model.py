@@ -12,11 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roomba_pomdp_node.core.inlining import inlined
 from roomba_pomdp_node.homing.site import Site
 from roomba_pomdp_node.homing.terrain import Terrain, interpolate, nearest, run_until_stopped, wall_normal
 from roomba_pomdp_node.settings import HomingSettings
-from sweeper_common.arrays import Floats, Point, compiled
+from sweeper_common.arrays import Floats, Point, compiled, inlined
 
 # Rows after the pose. Each particle has its own idea of how wrong the odometry is.
 SCALE_ERROR, TURN_ERROR, SLOPPINESS, NEAR_FURNITURE = 4, 5, 6, 7

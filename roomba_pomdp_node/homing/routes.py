@@ -8,9 +8,8 @@ import math
 import numpy as np
 from scipy import ndimage
 
-from roomba_pomdp_node.core.inlining import inlined
 from roomba_pomdp_node.homing.terrain import Terrain, centre_of, locate, nearest
-from sweeper_common.arrays import Floats, Mask, Point, compiled
+from sweeper_common.arrays import Floats, Mask, Point, compiled, inlined
 from sweeper_common.errors import InputError
 from sweeper_common.maps import Grid
 

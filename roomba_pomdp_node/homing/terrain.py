@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from roomba_pomdp_node.core.inlining import inlined
 from roomba_pomdp_node.settings import Box
-from sweeper_common.arrays import Floats, Point
+from sweeper_common.arrays import Floats, Point, inlined
 from sweeper_common.errors import InputError
 from sweeper_common.maps import Grid, OccupancyMap
 

@@ -6,11 +6,10 @@ import math
 
 import numpy as np
 
-from roomba_pomdp_node.core.inlining import inlined
 from roomba_pomdp_node.report.qmdp import DISCOUNT
 from roomba_pomdp_node.room import world
 from roomba_pomdp_node.room.arena import Arena, lattice_index, transition
-from sweeper_common.arrays import Floats, Ints, compiled
+from sweeper_common.arrays import Floats, Ints, compiled, inlined
 
 SIMULATIONS, DEPTH, EXPLORATION = 1000, 20, 1.0
 RANDOM_ROLLOUTS = np.empty((0, 0, 0), np.int8)

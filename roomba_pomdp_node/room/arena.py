@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roomba_pomdp_node.core.inlining import inlined
 from roomba_pomdp_node.room import world
 from roomba_pomdp_node.room.world import Layout, Pose, Room
-from sweeper_common.arrays import Floats, compiled
+from sweeper_common.arrays import Floats, compiled, inlined
 
 PLACES, HEADINGS = 50, 20
 LOWEST, SPACING = -30.0, 50.0 / (PLACES - 1)  # of both x and y

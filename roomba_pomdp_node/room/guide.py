@@ -14,10 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roomba_pomdp_node.core.inlining import inlined
 from roomba_pomdp_node.room import world
 from roomba_pomdp_node.room.world import Layout, Room
-from sweeper_common.arrays import Floats, Ints, Mask, compiled
+from sweeper_common.arrays import Floats, Ints, Mask, compiled, inlined
 from sweeper_common.errors import InputError
 
 FORMAT_VERSION = 1

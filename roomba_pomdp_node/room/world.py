@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roomba_pomdp_node.core.inlining import inlined
-from sweeper_common.arrays import Floats, Point
+from sweeper_common.arrays import Floats, Point, inlined
 from sweeper_common.errors import InputError
 
 DT = 0.5

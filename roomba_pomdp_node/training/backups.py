@@ -13,13 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roomba_pomdp_node.core.inlining import inlined
 from roomba_pomdp_node.room import world
 from roomba_pomdp_node.room.guide import PHASE_LENGTH, Guide, play, play_phase
 from roomba_pomdp_node.room.world import Room
 from roomba_pomdp_node.training.climbing import Task
 from roomba_pomdp_node.training.mutations import copy_phase, improvise, mutate
-from sweeper_common.arrays import Floats, Ints, compiled
+from sweeper_common.arrays import Floats, Ints, compiled, inlined
 
 PLANS = 384  # the least recently useful one makes way for each new one
 HEADINGS, SAMPLES_PER_BIN = 64, 8
