@@ -21,6 +21,7 @@ MapFile = Annotated[
     Path | None, typer.Option("--map", metavar="MAP.yaml", help="A map_server map. By default, the apartment.")
 ]
 Params = Annotated[Path | None, typer.Option(metavar="FILE", help="The YAML that sweeper_node takes.")]
+Device = Annotated[str, typer.Option(help="Where torch learns: cpu, cuda, cuda:1 or mps.")]
 Hours = Annotated[float, typer.Option(help=f"The length of a shift, up to {MOST_HOURS}.")]
 
 

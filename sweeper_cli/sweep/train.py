@@ -24,6 +24,7 @@ def train(
     shifts: Annotated[int | None, typer.Option(help="Simulated shifts to learn from.")] = None,
     laps: Annotated[float, typer.Option(min=0.1, max=1000, help="The length of a shift, in coverage laps.")] = 12,
     seed: Annotated[int | None, typer.Option()] = None,
+    device: options.Device = "cpu",
 ) -> None:
     """Train a network for deep_r. The floor plans, scenarios and robot that you do not give are generated."""
     if not all(map(find_spec, ("torch", "onnx", "safetensors"))):
@@ -31,8 +32,8 @@ def train(
     from sweeper_common.floor import RobotSettings
     from sweeper_common.maps import load_map
     from sweeper_common.settings import read_yaml, validate
-    from sweeper_node.training.settings import TrainingSettings
-    from sweeper_node.training.trainer import Trainer
+    from sweeper_node.training.deep_r.settings import TrainingSettings
+    from sweeper_node.training.deep_r.trainer import Trainer
     from sweeper_sim.sweep import load_scenario
     from sweeper_sim.sweep.environment import TrainingGround
 
@@ -43,12 +44,13 @@ def train(
     robot = RobotSettings.part_of(options.node_settings(params)) if params else None
     ground = TrainingGround(tuple(map(load_map, maps or ())), tuple(map(load_scenario, scenarios or ())), robot, laps)
     output.make_folder(out)
-    trainer = Trainer(ground, checked, out)
+    trainer = Trainer(ground, checked, out, device)
     with output.progress_bars() as bars:
         bar, reported = bars.add_task("shifts", total=checked.shifts, completed=trainer.shifts_done), 0
         for done in trainer.run():
             bars.update(bar, completed=done)
             for point in trainer.record["curve"][reported:]:
-                bars.console.print(f"after {point['shifts']} shifts: {point['dps_over_planner']:.3f} × planner")
+                gain = point[f"dps_over_{trainer.rival}"]
+                bars.console.print(f"after {point['shifts']} shifts: {gain:.3f} × {trainer.rival}")
                 reported += 1
     print(f"The network is {trainer.model}. Use it with `sweeper simulate --model`, or the node's `model` parameter.")

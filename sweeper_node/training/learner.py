@@ -38,6 +38,7 @@ class Learner(nn.Module):
 
     def learn(self, batch: Batch, learning_rate: float) -> float:
         """Lines 8 to 15 of the algorithm. Returns the loss."""
+        batch = Batch(*(column.to(self.rho.device) for column in batch))
         with torch.no_grad():
             best = self.network(batch.next_state).argmax(dim=1, keepdim=True)
             q_max = self.target(batch.next_state).gather(1, best)[:, 0]

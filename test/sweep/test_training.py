@@ -13,11 +13,11 @@ from sweeper_common.errors import InputError
 from sweeper_common.floor import RobotSettings
 from sweeper_node.planning.features import FEATURES
 from sweeper_node.policies.deep_r import QNetwork
+from sweeper_node.training.deep_r.network import GoalScorer, export
+from sweeper_node.training.deep_r.settings import TrainingSettings
+from sweeper_node.training.deep_r.trainer import Trainer
 from sweeper_node.training.learner import Batch, Learner
-from sweeper_node.training.network import GoalScorer, export
 from sweeper_node.training.replay import Replay
-from sweeper_node.training.settings import TrainingSettings
-from sweeper_node.training.trainer import Trainer
 from sweeper_sim.sweep.environment import TrainingGround
 
 EVENTS = scenario({"rate": 0.05, "places": [WEST], "lifetime": 40})
@@ -74,6 +74,8 @@ def test_a_resumed_run_ends_with_the_same_network(tmp_path):
 
     with pytest.raises(InputError, match="comes from a run with the settings"):
         Trainer(GROUND, TINY.model_copy(update={"seed": 1}), whole)
+    with pytest.raises(InputError, match="cannot use the device 'abacus'"):
+        Trainer(GROUND, TINY, whole, "abacus")
     (whole / "checkpoint.safetensors").write_bytes(b"half a file")
     with pytest.raises(InputError, match="damaged"):
         Trainer(GROUND, TINY, whole)

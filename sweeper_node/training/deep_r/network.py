@@ -1,14 +1,12 @@
 """The Q-network of `deep_r`, and its export."""
 
-import io
-import warnings
-
-import onnx
 import torch
 from torch import Tensor, nn
 
 from sweeper_node.planning.features import FEATURES
-from sweeper_node.policies.deep_r import FORMAT, FORMAT_KEY
+from sweeper_node.policies.deep_r import FORMAT
+from sweeper_node.policies.model import FORMAT_KEY
+from sweeper_node.training.export import to_onnx
 
 ADVANTAGE_SCALE = 0.02  # goals differ by far less than situations do
 
@@ -53,19 +51,4 @@ class ReplayScorer(nn.Module):
 
 def export(network: nn.Module) -> bytes:
     """The network as an ONNX file."""
-    buffer = io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DeprecationWarning)  # the newer exporter needs one more package
-        torch.onnx.export(
-            network,
-            (torch.zeros(3, len(FEATURES)),),
-            buffer,  # type: ignore[arg-type]
-            input_names=["features"],
-            output_names=["q"],
-            dynamic_axes={"features": {0: "candidate"}, "q": {0: "candidate"}},
-            opset_version=17,
-            dynamo=False,
-        )
-    model = onnx.load_from_string(buffer.getvalue())
-    onnx.helper.set_model_props(model, {FORMAT_KEY: FORMAT})
-    return bytes(model.SerializeToString())
+    return to_onnx(network, torch.zeros(3, len(FEATURES)), {FORMAT_KEY: FORMAT})

@@ -1,13 +1,11 @@
-"""Every setting of a training run."""
+"""Every setting of a training run of `deep_r`."""
 
 from pydantic import Field
 
-from sweeper_common.settings import Settings
+from sweeper_node.training.run import RunSettings
 
 
-class TrainingSettings(Settings):
-    seed: int = Field(0, ge=0, description="Fixes the first weights, the shifts and the batches.")
-    shifts: int = Field(200, ge=1, le=100_000, description="Simulated shifts to learn from.")
+class TrainingSettings(RunSettings):
     guided_share: float = Field(0.5, ge=0, le=1, description="The first shifts are driven by `planner`, off-policy.")
     epsilon: float = Field(0.35, ge=0.01, le=0.9, description="The chance of trying a goal that is not the best.")
     replay: int = Field(300_000, ge=1000, le=10_000_000, description="Decisions kept for replay.")
@@ -19,5 +17,3 @@ class TrainingSettings(Settings):
     rho_step: float = Field(1e-5, gt=0, le=1, description="The slides' alpha. rho starts at a shift's measured rate.")
     target_refreshes: int = Field(8, ge=1, le=100_000, description="How often in a run the target network is renewed.")
     width: int = Field(64, ge=2, le=512, description="Units in a hidden layer of the value stream.")
-    checkpoints: int = Field(4, ge=1, le=1000, description="How often the run is saved, scored and exported.")
-    test_shifts: int = Field(4, ge=1, le=1000, description="Fixed shifts, never learned from, that score a checkpoint.")

@@ -1,0 +1,1 @@
+"""Trains the network of `deep_r`, which serves every map."""
