@@ -1,39 +1,27 @@
-"""Writes the files for one launch of a real robot. As for a simulation, arguments come in and paths go out as JSON."""
+"""Writes the files for one launch of a real robot, by robot.launch.py."""
 
-import json
-import sys
-from pathlib import Path
 from typing import Any
 
-import numpy as np
 import yaml
 from pydantic import FilePath, FiniteFloat
 
 from sweeper_cli.robot.base import Base, load_base
 from sweeper_common.errors import InputError
-from sweeper_common.maps import OccupancyMap, load_map
-from sweeper_common.settings import Settings, validate
-from sweeper_sim.gazebo.export import map_files, write
 from sweeper_sim.gazebo.nav2_parameters import nav2_parameters
-from sweeper_sim.gazebo.stage import unrotated
+from sweeper_sim.gazebo.staging import LaunchRequest, nav2_files, serve, unrotated
 
 FOREVER = 1e8  # seconds
 SAFETY_MARGIN = 0.02  # metres added to the radius for planning
 
 
-class Request(Settings):
+class Request(LaunchRequest):
     """The launch arguments that shape these files."""
 
-    folder: Path
     base: str = ""
-    map: Path | None = None
-    keepout: Path | None = None
     params_file: FilePath | None = None
     nav2: bool = True
     escape: bool = False
     initial_pose: tuple[FiniteFloat, FiniteFloat, FiniteFloat] | None = None
-    namespace: str = ""
-    distribution: str = "jazzy"
 
 
 def stage(request: Request) -> dict[str, Any]:
@@ -44,16 +32,11 @@ def stage(request: Request) -> dict[str, Any]:
     sweeper |= {f"{name}_file": str(path) for name in ("map", "keepout") if (path := getattr(request, name))}
     files = {"sweeper.yaml": yaml.safe_dump({"sweeper_node": {"ros__parameters": sweeper}}).encode()}
     if request.nav2 and request.map:
-        # Written afresh, so that Nav2 too leaves unmapped space unknown.
         building = unrotated(request.map)
-        no_zones = OccupancyMap(building.grid, np.zeros_like(building.occupancy))
-        files |= map_files(building, "map") | map_files(
-            load_map(request.keepout) if request.keepout else no_zones, "keepout"
-        )
         nav2 = nav2_parameters(request.namespace, request.distribution, request.params_file, _nav2_for(base, request))
-        files["nav2.yaml"] = yaml.safe_dump(nav2).encode()
+        files |= nav2_files(building, request.keepout_mask(building), nav2)
     return {
-        **{path.stem: str(path) for path in write(files, request.folder) if path.suffix == ".yaml"},
+        **request.write(files),
         "remappings": [pair for pair in base.topics.model_dump().items() if pair[0] != pair[1]],
         "escape": {
             "base": base.bumper,
@@ -96,8 +79,4 @@ def _nav2_for(base: Base, request: Request) -> dict[str, Any]:
 
 
 def main() -> None:
-    try:
-        json.dump(stage(validate(Request, json.load(sys.stdin), "launch arguments")), sys.stdout)
-    except InputError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+    serve(Request, stage)

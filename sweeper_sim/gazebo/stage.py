@@ -1,52 +1,39 @@
-"""Writes the files of one simulation and describes it.
+"""Writes the files of one simulation, for apartment.launch.py, and describes it."""
 
-`ros2 launch` runs in the system's Python, which lacks this package's dependencies, so
-apartment.launch.py has this done by a process: arguments in and description out, as JSON.
-"""
-
-import json
 import math
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 from xml.etree.ElementTree import Element
 
 import numpy as np
-import yaml
 from pydantic import Field, FiniteFloat, field_validator
 from scipy import ndimage
 
 from sweeper_common.assets import asset
 from sweeper_common.errors import InputError
-from sweeper_common.maps import OccupancyMap, load_map
-from sweeper_common.settings import Settings, suggestion, validate
-from sweeper_sim.gazebo.export import map_files, write
+from sweeper_common.maps import OccupancyMap
+from sweeper_common.settings import suggestion
 from sweeper_sim.gazebo.nav2_parameters import nav2_parameters
 from sweeper_sim.gazebo.plan import FloorPlan, load_plan
 from sweeper_sim.gazebo.scene import WORLD_NAME, Pose, add_window, populate, read_world
 from sweeper_sim.gazebo.sdf import to_text
+from sweeper_sim.gazebo.staging import LaunchRequest, nav2_files, serve, unrotated
 from sweeper_sim.gazebo.world import extrude, furnish
 
 START_CLEARANCE = 0.35  # metres from a wall
 START_SEPARATION = 1.0  # metres from the other robot, the exit and the keepout zones
 
 
-class Request(Settings):
+class Request(LaunchRequest):
     """The launch arguments that shape a simulation."""
 
-    folder: Path
     simulator: Literal["gz", "classic", "loopback"] = "gz"
     robots: Literal["auto", "both", "sweeper", "roomba"] = "auto"
     world: str | None = None
-    map: Path | None = None
-    keepout: Path | None = None
     goal: tuple[FiniteFloat, FiniteFloat] | None = None
-    params_file: Path | None = None
-    namespace: str = Field("", pattern=r"^(/[A-Za-z_][A-Za-z0-9_]*)*$")
     seed: int = Field(0, ge=0)
     real_time_factor: float = Field(1.0, gt=0, le=100)
-    distribution: str = "jazzy"
 
     @field_validator("goal", mode="before")
     @classmethod
@@ -64,24 +51,18 @@ class Site:
 def stage(request: Request) -> dict[str, Any]:
     """Fill `request.folder`. Returns its files' paths, each robot's start, the exit and the stairs."""
     site = _site(request)
-    if request.keepout:
-        keepout = load_map(request.keepout)
-    elif site.plan:
-        keepout = site.plan.keepout()
-    else:
-        keepout = OccupancyMap(site.occupancy.grid, np.zeros_like(site.occupancy.occupancy))
+    keepout = site.plan.keepout() if site.plan and not request.keepout else request.keepout_mask(site.occupancy)
     goal = request.goal or (site.plan.exit if site.plan else None)
     starts = _starts(site.occupancy, keepout, goal, request.seed)
     robots = {name: starts[name] for name in _robots(request, has_goal=goal is not None)}
     nav2 = nav2_parameters(f"{request.namespace}/sweeper", request.distribution, request.params_file)
-    files = map_files(site.occupancy, "map") | map_files(keepout, "keepout")
-    files["nav2.yaml"] = yaml.safe_dump(nav2).encode()
+    files = nav2_files(site.occupancy, keepout, nav2)
     if request.simulator != "loopback":
         world = populate(site.world, request.simulator, robots, request.namespace, request.real_time_factor)
         add_window(world, request.simulator, site.occupancy.grid)
         files["world.sdf"] = to_text(world).encode()
     return {
-        **{path.stem: str(path) for path in write(files, request.folder) if path.suffix != ".pgm"},
+        **request.write(files),
         "world_name": WORLD_NAME,
         "robots": robots,
         "goal": goal,
@@ -106,13 +87,6 @@ def _plan_file(world: str) -> Path:
     if world.lower() not in shipped and not Path(world).suffix:
         raise InputError(f"unknown world '{world}'; {suggestion(world, shipped)}")
     return shipped.get(world.lower(), Path(world))
-
-
-def unrotated(path: Path) -> OccupancyMap:
-    occupancy = load_map(path)
-    if occupancy.grid.origin[2]:
-        raise InputError(f"{path}: AMCL and Nav2's costmaps ignore the yaw in 'origin'; set it to 0")
-    return occupancy
 
 
 def _robots(request: Request, has_goal: bool) -> list[str]:
@@ -147,8 +121,4 @@ def _starts(
 
 
 def main() -> None:
-    try:
-        json.dump(stage(validate(Request, json.load(sys.stdin), "launch arguments")), sys.stdout)
-    except InputError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+    serve(Request, stage)

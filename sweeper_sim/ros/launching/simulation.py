@@ -43,7 +43,7 @@ def simulation(arguments: Arguments) -> list[Any]:
 
 
 def run_stage(executable: str, arguments: Arguments, request: dict[str, Any]) -> dict[str, Any]:
-    """Have one of this package's programs write the launch's files. See sweeper_sim.gazebo.stage."""
+    """Have one of this package's programs write the launch's files. See sweeper_sim.gazebo.staging."""
     folder = tempfile.mkdtemp(prefix="sweeper_")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     request = {**request, "folder": folder, "namespace": arguments.namespace, "distribution": distribution()}
