@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -167,6 +168,8 @@ class RoombaPomdpNode(SettingsNode[NodeSettings]):
 
 def main() -> None:
     run_node(RoombaPomdpNode)
+    # The robot is stopped and nothing needs saving. Python would wait for the worker, which may compile for a minute.
+    os._exit(0)
 
 
 if __name__ == "__main__":

@@ -101,6 +101,12 @@ def test_every_signal_ends_with_zero_velocity(probe, way_out):
     probe.spin_until(lambda: bench.command == STOP, "a last stop")
 
 
+def test_ctrl_c_does_not_wait_for_the_compiler(probe):
+    bench = Bench(probe, "gz", module="escape.compiling_node").connect()
+    bench.run_until_status("preparing")
+    assert bench.node.stop(timeout=20) == 0
+
+
 def test_a_crash_in_the_search_ends_with_zero_velocity(probe):
     bench = Bench(probe, "gz", pose=(3.2, 2.7, 0.0), module="escape.crashing_node").start()
     wait_for(lambda: not bench.node.running, "the crash", pause=bench.step)
