@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
 
 import typer
 
@@ -15,9 +15,15 @@ from sweeper_common.errors import InputError
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+    from sweeper_common.workers import Workers
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Report = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a page that explains the result.")]
 Csv = Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write every detection's time and place.")]
+Jobs = Annotated[int | None, typer.Option(min=1, max=1024, help="Cores to use. By default, all.")]
 
 PAGE, PICTURE, ANIMATION, SHEET = (".html", ".htm"), (".png", ".svg", ".pdf"), (".gif",), (".csv",)
 
@@ -80,9 +86,9 @@ def progress_bars() -> Progress:
     return Progress(console=Console(stderr=True))
 
 
-def progress(seeds: range, label: str) -> Iterable[int]:
+def run_all(workers: Workers, run: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:
     with progress_bars() as bars:
-        yield from bars.track(seeds, description=label)
+        return list(bars.track(workers.map(run, items), len(items), description=label))
 
 
 def place_of(map_file: Path | None, params: Path | None) -> str:

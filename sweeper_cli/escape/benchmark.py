@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -24,12 +25,14 @@ def benchmark_escape(
     plot: Annotated[Path, typer.Option(metavar="FILE.png", help="Where the box plot goes.")] = Path(
         "escape-returns.png"
     ),
+    jobs: output.Jobs = None,
     report: output.Report = None,
     as_json: output.Json = False,
 ) -> None:
     """Run the report's six methods and ours in its room, and print its Tables III and IV beside the results."""
     from roomba_pomdp_node.escaper import DEFAULT_POLICY, GUIDE_ALONE, policy_named
     from sweeper_cli.report.benchmarks import save_escape_benchmark
+    from sweeper_common.workers import Workers
     from sweeper_sim.escape.benchmarks import TABLE_III, TABLE_IV, best_indices, score_policy
     from sweeper_sim.escape.pictures import save_box_plot
 
@@ -37,7 +40,11 @@ def benchmark_escape(
     output.check_writable(report, output.PAGE)
     names = list(dict.fromkeys(map(policy_named, policy or [*TABLE_III, GUIDE_ALONE, DEFAULT_POLICY])))
     run = range(first_seed, first_seed + seeds)
-    all_scores = [score_policy(name, config, noisy, output.progress(run, name), guide) for name in names]
+    with Workers(jobs) as workers:
+        all_scores = [
+            score_policy(name, config, noisy, run, guide, partial(output.run_all, workers, label=name))
+            for name in names
+        ]
     save_box_plot(plot, all_scores)
 
     best, rows = best_indices(all_scores), dict[str, dict[str, Any]]()
@@ -101,18 +108,21 @@ def benchmark_homing(
     build: options.BuildName = "typical",
     furniture: options.Furniture = 0,
     carried_at: options.CarriedAt = None,
+    jobs: output.Jobs = None,
     report: output.Report = None,
     as_json: output.Json = False,
 ) -> None:
     """Score many trips by bumper alone: to the apartment's exit, or on a map to --goal or to random goals."""
     from sweeper_cli.report.benchmarks import save_homing_benchmark
+    from sweeper_common.workers import Workers
     from sweeper_sim.escape.benchmarks import summarise_trips
     from sweeper_sim.escape.trips import run_trip
 
     output.check_writable(report, output.PAGE)
     course = options.course_of(map_file, goal, params, build, furniture, carried_at)
     run = range(first_seed, first_seed + seeds)
-    trips = {seed: run_trip(course, seed) for seed in output.progress(run, "trips")}
+    with Workers(jobs) as workers:
+        trips = dict(zip(run, output.run_all(workers, partial(run_trip, course), run, "trips"), strict=True))
     summary = summarise_trips(list(trips.values()), course.time_limit)
     output.show(summary, as_json)
     if report:

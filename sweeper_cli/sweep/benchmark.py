@@ -27,15 +27,15 @@ def benchmark_sweep(
     hours: options.Hours = 8,
     seeds: Annotated[int, typer.Option(min=2, max=10_000, help="Shifts for each scenario and policy.")] = 5,
     first_seed: Annotated[int, typer.Option(min=0)] = 0,
-    jobs: Annotated[int | None, typer.Option(min=1, max=1024, help="Processes. By default, one for each core.")] = None,
+    jobs: output.Jobs = None,
     report: output.Report = None,
     as_json: output.Json = False,
 ) -> None:
     """Score the policies on the same events, over many shifts."""
     from sweeper_cli.report.benchmarks import save_sweep_benchmark
-    from sweeper_sim.sweep import load_scenario
+    from sweeper_common.workers import Workers
+    from sweeper_sim.sweep import Trial, load_scenario
     from sweeper_sim.sweep.comparison import compare
-    from sweeper_sim.sweep.trial import run_trials
 
     output.check_writable(report, output.PAGE)
     scenarios = list(dict.fromkeys(scenarios or FIVE_KINDS))
@@ -47,8 +47,8 @@ def benchmark_sweep(
         for policy in policies
         for seed in range(first_seed, first_seed + seeds)
     ]
-    with output.progress_bars() as bars:
-        scores = [shift.summary() for shift in bars.track(run_trials(trials, jobs), len(trials), description="shifts")]
+    with Workers(jobs) as workers:
+        scores = output.run_all(workers, Trial.score, trials, "shifts")
     result = compare(scenarios, policies, scores)
     if as_json:
         print(json.dumps(result))

@@ -24,8 +24,8 @@ def demo(
     """Sweep the apartment with each policy, then find its exit by bumper alone."""
     from sweeper_cli.report.simulated import policy_table, shift_parts
     from sweeper_cli.report.widgets.page import save_page
+    from sweeper_common.workers import process_pool
     from sweeper_sim.sweep.picture import save_picture
-    from sweeper_sim.sweep.trial import process_pool
 
     trial = options.trial_of(None, None, SCENARIO, hours, seed=seed)
     output.make_folder(out)

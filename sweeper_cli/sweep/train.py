@@ -25,6 +25,7 @@ def train(
     laps: Annotated[float, typer.Option(min=0.1, max=1000, help="The length of a shift, in coverage laps.")] = 12,
     seed: Annotated[int | None, typer.Option()] = None,
     device: options.Device = "cpu",
+    jobs: output.Jobs = None,
 ) -> None:
     """Train a network for deep_r. The floor plans, scenarios and robot that you do not give are generated."""
     if not all(map(find_spec, ("torch", "onnx", "safetensors"))):
@@ -47,7 +48,7 @@ def train(
     trainer = Trainer(ground, checked, out, device)
     with output.progress_bars() as bars:
         bar, reported = bars.add_task("shifts", total=checked.shifts, completed=trainer.shifts_done), 0
-        for done in trainer.run():
+        for done in trainer.run(jobs):
             bars.update(bar, completed=done)
             for point in trainer.record["curve"][reported:]:
                 gain = point[f"dps_over_{trainer.rival}"]

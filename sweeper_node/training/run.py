@@ -4,21 +4,30 @@ import json
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from pydantic import Field
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 
 from sweeper_common.errors import InputError
 from sweeper_common.settings import Settings
+from sweeper_common.workers import Workers
 from sweeper_node.training.learner import Learner
 from sweeper_node.training.replay import Replay
+
+MOST_THREADS = 4  # of torch's: the networks are small
+FEWEST_ROUNDS = 20  # of playing and learning in a run, however many cores there are
+
+Experience = dict[str, torch.Tensor]  # one shift's columns for `Replay.add`
+Play = Callable[[np.random.Generator], Experience]
 
 
 class RunSettings(Settings):
@@ -51,7 +60,6 @@ class Run(ABC):
             f"{self.rival}_dps": [],
             "curve": [],
         }
-        torch.set_num_threads(1)  # the networks are too small to gain from more
         if self.checkpoint.exists():
             self._resume()
 
@@ -60,32 +68,51 @@ class Run(ABC):
         """The network as it stands, as an ONNX file."""
 
     @abstractmethod
-    def _learn_from(self, shift: int, rng: np.random.Generator) -> list[float]:
-        """Play a shift and learn from replay. Returns the losses."""
+    def _player(self, shift: int) -> Play:
+        """What plays a shift with the network as it stands. It may be sent to another process."""
 
     @abstractmethod
-    def _test(self, model: bytes | None, seed: int) -> float:
-        """Detections per second in one test shift, with an exported network, or else with the rival."""
+    def _learn_from(self, shift: int, experience: Experience, rng: np.random.Generator) -> list[float]:
+        """Store a shift and learn from replay. Returns the losses."""
+
+    @abstractmethod
+    def _tester(self, model: bytes | None) -> Callable[[int], float]:
+        """What gives a test seed's detections per second, with an exported network, or else with the rival."""
 
     @property
     def shifts_done(self) -> int:
         """As of the last checkpoint."""
         return int(self.record["curve"][-1]["shifts"]) if self.record["curve"] else 0
 
-    def run(self) -> Iterator[int]:
-        """Train to the end, yielding the number of shifts done after each."""
+    def run(self, jobs: int | None = 1) -> Iterator[int]:
+        """Train to the end, yielding the number of shifts done after each. `jobs` of None is every core.
+
+        That many shifts are played at once, with the same network, so the result depends on their number.
+        """
         settings, losses = self.settings, list[float]()
         self._started = time.process_time() - (self.record["curve"][-1]["cpu_seconds"] if self.record["curve"] else 0)
-        if not self.record["curve"]:
-            self.record[f"{self.rival}_dps"] = [self._test(None, seed) for seed in range(settings.test_shifts)]
-            self._save(0, losses)
-        for shift in range(self.shifts_done, settings.shifts):
-            losses += self._learn_from(shift, np.random.default_rng([settings.seed, shift]))
-            if self._is_due(shift + 1, settings.checkpoints):
-                self._save(shift + 1, losses)
-                losses = []
-            yield shift + 1
+        with Workers(jobs) as workers:
+            torch.set_num_threads(min(workers.count, MOST_THREADS))
+            if not self.record["curve"]:
+                self.record[f"{self.rival}_dps"] = self._test(None, workers)
+                self._save(0, losses, workers)
+            for shifts in self._rounds(workers.count):
+                played = list(workers.map(partial(_played, settings.seed), [(s, self._player(s)) for s in shifts]))
+                for shift, (columns, rng) in zip(shifts, played, strict=True):
+                    losses += self._learn_from(shift, {name: torch.from_numpy(x) for name, x in columns.items()}, rng)
+                    if self._is_due(shift + 1, settings.checkpoints):
+                        self._save(shift + 1, losses, workers)
+                        losses = []
+                    yield shift + 1
         self._publish(self.export())
+
+    def _rounds(self, jobs: int) -> Iterator[range]:
+        """The shifts to play at once. No round spans a checkpoint, so that a resumed run has the same ones."""
+        first, size = self.shifts_done, min(jobs, math.ceil(self.settings.shifts / FEWEST_ROUNDS))
+        for end in range(first + 1, self.settings.shifts + 1):
+            if end - first == size or self._is_due(end, self.settings.checkpoints):
+                yield range(first, end)
+                first = end
 
     def _is_due(self, shifts: int, times: int) -> bool:
         """For something that happens `times` in a run, evenly, and last at its end."""
@@ -95,15 +122,19 @@ class Run(ABC):
         """Falls from 1 to 0 over the run, along a cosine."""
         return (1 + math.cos(math.pi * shift / self.settings.shifts)) / 2
 
-    def _save(self, shifts: int, losses: list[float]) -> None:
+    def _test(self, model: bytes | None, workers: Workers) -> list[float]:
+        return list(workers.map(self._tester(model), range(self.settings.test_shifts)))
+
+    def _save(self, shifts: int, losses: list[float], workers: Workers) -> None:
         model = self.export()
-        dps = [self._test(model, seed) for seed in range(self.settings.test_shifts)]
+        dps = self._test(model, workers)
         ratios = (np.array(dps) + 1e-9) / (np.array(self.record[f"{self.rival}_dps"]) + 1e-9)
         self.record["curve"].append(
             {
                 "shifts": shifts,
                 "decisions": int(self.replay.added),
                 "cpu_seconds": round(time.process_time() - self._started),
+                "jobs": workers.count,
                 "loss": round(float(np.mean(losses)), 6) if losses else None,
                 f"dps_over_{self.rival}": round(float(np.exp(np.log(ratios).mean())), 3),
             }
@@ -136,6 +167,13 @@ class Run(ABC):
             adam["state"].setdefault(int(index), {})[name] = tensors.pop(key)
         self._stored.load_state_dict(tensors)
         self.learner.optimiser.load_state_dict(adam)
+
+
+def _played(seed: int, turn: tuple[int, Play]) -> tuple[dict[str, NDArray[Any]], np.random.Generator]:
+    """Arrays, because tensors cross between processes in shared memory, of which a container has little."""
+    shift, play = turn
+    rng = np.random.default_rng([seed, shift])
+    return {name: column.numpy() for name, column in play(rng).items()}, rng
 
 
 @contextmanager

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -91,19 +92,30 @@ class Scores:
 
 
 def score_policy(
-    policy: str, config: int | None, noisy: bool, seeds: Iterable[int], guide: Path | None = None
+    policy: str,
+    config: int | None,
+    noisy: bool,
+    seeds: Sequence[int],
+    guide: Path | None = None,
+    each: Callable[..., Iterable[tuple[Episode, Counter[Mode]]]] = map,
 ) -> Scores:
-    """Each of the report's methods runs in the world where its authors ran it, and by default in their config."""
-    on_lattice = runs_on_lattice(policy)
+    """Each of the report's methods runs in the world where its authors ran it, and by default in their config.
+
+    `each` stands in for `map`, to run the seeds on several cores.
+    """
     if config is None:
         config = TABLE_III[policy].config if policy in TABLE_III else 1
     scores = Scores(policy, config, noisy, [], Counter())
-    for seed in seeds:
-        robot = Escaper.for_benchmark(config, noisy, seed, policy, on_lattice=on_lattice, guide=guide)
-        episode = run_episode(robot, config, seed, noisy=noisy, on_lattice=on_lattice, lidar=policy == "lidar")
+    for episode, steps in each(partial(_episode, policy, config, noisy, guide), seeds):
         scores.episodes.append(episode)
-        scores.steps += robot.steps
+        scores.steps += steps
     return scores
+
+
+def _episode(policy: str, config: int, noisy: bool, guide: Path | None, seed: int) -> tuple[Episode, Counter[Mode]]:
+    on_lattice = runs_on_lattice(policy)
+    robot = Escaper.for_benchmark(config, noisy, seed, policy, on_lattice=on_lattice, guide=guide)
+    return run_episode(robot, config, seed, noisy=noisy, on_lattice=on_lattice, lidar=policy == "lidar"), robot.steps
 
 
 def best_indices(all_scores: Sequence[Scores]) -> dict[str, float]:

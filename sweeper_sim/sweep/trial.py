@@ -1,8 +1,6 @@
-"""All that fixes the outcome of one shift, and a way to run many shifts on every core."""
+"""All that fixes the outcome of one shift."""
 
-import multiprocessing
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from sweeper_common.maps import OccupancyMap
@@ -30,17 +28,5 @@ class Trial:
         world = EventWorld(sweeper.floor, self.scenario, self.settings.seed)
         return run_shift(sweeper, world, self.seconds, on_progress)
 
-
-def process_pool(jobs: int | None = None) -> ProcessPoolExecutor:
-    """Fresh processes, because onnxruntime and Rich run threads, which do not survive a fork."""
-    return ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"))
-
-
-def run_trials(trials: Sequence[Trial], jobs: int | None = None) -> Iterator[Shift]:
-    """In order. The first runs here, so that bad input is met, and the code compiled, only once."""
-    yield trials[0].run()
-    pool = process_pool(jobs)
-    try:
-        yield from pool.map(Trial.run, trials[1:])
-    finally:
-        pool.shutdown(cancel_futures=True)
+    def score(self) -> dict[str, float]:
+        return self.run().summary()

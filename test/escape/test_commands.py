@@ -29,7 +29,7 @@ def test_a_parameter_file_saved_on_windows_gives_the_same_trip(sweeper, tmp_path
 
 
 def test_the_benchmark_sets_the_reports_tables_beside_ours(sweeper):
-    code, output, _ = sweeper("benchmark escape --seeds 2")
+    code, output, _ = sweeper("benchmark escape --seeds 2 --jobs 1")
     assert code == 0
     for expected in ("Table III", "Table IV", "2.32 ± 0.75", "-8.11 ± 1.41", "guided_search"):
         assert expected in output
@@ -45,7 +45,7 @@ def test_the_homing_benchmark_draws_goals_when_given_none(sweeper):
 
 def test_a_brief_optimisation_makes_a_guide_that_beats_the_report(sweeper):
     assert sweeper("guide mine.npz --effort 0.03")[0] == 0
-    output = sweeper("benchmark escape --policy guide --guide mine.npz --seeds 200 --json")[1]
+    output = sweeper("benchmark escape --policy guide --guide mine.npz --seeds 200 --jobs 1 --json")[1]
     assert json.loads(output)["policies"]["guide"]["return"] > 3.5
 
 

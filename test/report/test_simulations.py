@@ -92,7 +92,7 @@ def test_each_benchmark_shows_its_result(sweeper, visit):
     assert page.locator("dd").inner_text() == f"{result['over']['coverage']['ratio']:.2f} ×"
     assert [row[:2] for row in rows(page)] == [[f"{MARKUP}.yaml", policy] for policy in ("planner", "coverage")]
 
-    result = json.loads(sweeper("benchmark escape --policy baseline --seeds 3 --json --report room.html")[1])
+    result = json.loads(sweeper("benchmark escape --policy baseline --seeds 3 --jobs 1 --json --report room.html")[1])
     assert rows(visit("room.html"))[0][2].startswith(f"{result['policies']['baseline']['return']:.2f} ±")
 
     result = json.loads(sweeper("benchmark homing --map map.yaml --goal 2 2 --seeds 1 --json --report homing.html")[1])

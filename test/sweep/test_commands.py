@@ -82,7 +82,7 @@ def test_benchmark(cli):
 
 def test_train_then_use(cli):
     Path("tiny.yaml").write_text("shifts: 2\ncheckpoints: 1\ntest_shifts: 1\nreplay: 1000\n")
-    assert cli("train", "--settings", "tiny.yaml", "--laps", "0.5", "--out", "run")[0] == 0
+    assert cli("train", "--settings", "tiny.yaml", "--laps", "0.5", "--out", "run", "--jobs", "1")[0] == 0
     assert [point["shifts"] for point in json.loads(Path("run/deep_r.json").read_text())["curve"]] == [0, 2]
     assert cli("simulate", "--model", "run/deep_r.onnx", *SHORT)[0] == 0
 

@@ -1,5 +1,6 @@
 """Deep R-Learning, and the run that makes a network."""
 
+import dataclasses
 import json
 import math
 
@@ -79,6 +80,17 @@ def test_a_resumed_run_ends_with_the_same_network(tmp_path):
     (whole / "checkpoint.safetensors").write_bytes(b"half a file")
     with pytest.raises(InputError, match="damaged"):
         Trainer(GROUND, TINY, whole)
+
+
+def test_shifts_that_need_no_network_teach_the_same_on_two_cores_as_on_one(tmp_path):
+    settings = TINY.model_copy(update={"shifts": 21, "guided_share": 1, "checkpoints": 1})
+    models = []
+    for jobs in (2, 1):
+        (tmp_path / str(jobs)).mkdir()
+        trainer = Trainer(dataclasses.replace(GROUND, laps=0.2), settings, tmp_path / str(jobs))
+        assert list(trainer.run(jobs)) == list(range(1, 22))
+        models.append(torch.nn.utils.parameters_to_vector(trainer.network.parameters()).tolist())
+    assert models[0] == pytest.approx(models[1], abs=1e-4)
 
 
 def test_a_network_that_has_diverged_is_refused(tmp_path):

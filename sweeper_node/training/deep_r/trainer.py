@@ -1,6 +1,8 @@
 """The training loop of `deep_r`: play a shift, then learn from replay."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -13,7 +15,7 @@ from sweeper_node.training.deep_r.network import GoalScorer, ReplayScorer, expor
 from sweeper_node.training.deep_r.settings import TrainingSettings
 from sweeper_node.training.learner import Learner
 from sweeper_node.training.replay import Replay
-from sweeper_node.training.run import Run, seeded
+from sweeper_node.training.run import Experience, Play, Run, seeded
 
 
 class Environment(Protocol):
@@ -40,14 +42,14 @@ class Trainer(Run):
     def export(self) -> bytes:
         return export(self.network)
 
-    def _learn_from(self, shift: int, rng: np.random.Generator) -> list[float]:
+    def _player(self, shift: int) -> Play:
+        guided = shift < self.settings.guided_share * self.settings.shifts
+        return partial(_explore, self.environment, None if guided else self.export(), self.settings.epsilon)
+
+    def _learn_from(self, shift: int, experience: Experience, rng: np.random.Generator) -> list[float]:
         settings = self.settings
         if shift and self._is_due(shift, settings.target_refreshes):
             self.learner.refresh_target()
-        guided = shift < settings.guided_share * settings.shifts
-        explorer = Explorer(route_worth if guided else QNetwork(self.export()), settings.epsilon, rng)
-        self.environment.play(explorer, seed=int(rng.integers(2**32, 2**63)))
-        experience = explorer.experience()
         if not experience["seconds"].sum():
             return []
         self.replay.add(shift, **experience)
@@ -56,5 +58,15 @@ class Trainer(Run):
         steps = math.ceil(settings.reuse * len(experience["state"]) / settings.batch)
         return [self.learner.learn(self.replay.sample(settings.batch, settings.steps, rng), rate) for _ in range(steps)]
 
-    def _test(self, model: bytes | None, seed: int) -> float:
-        return self.environment.play(QNetwork(model) if model else route_worth, seed)
+    def _tester(self, model: bytes | None) -> Callable[[int], float]:
+        return partial(_test, self.environment, model)
+
+
+def _explore(environment: Environment, model: bytes | None, epsilon: float, rng: np.random.Generator) -> Experience:
+    explorer = Explorer(QNetwork(model) if model else route_worth, epsilon, rng)
+    environment.play(explorer, seed=int(rng.integers(2**32, 2**63)))
+    return explorer.experience()
+
+
+def _test(environment: Environment, model: bytes | None, seed: int) -> float:
+    return environment.play(QNetwork(model) if model else route_worth, seed)
