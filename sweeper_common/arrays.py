@@ -1,11 +1,13 @@
 """Array types, and the decorators for inner loops."""
 
+import logging
 import os
 import re
 import zlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, TypeVar, cast
 
 import numba
@@ -20,7 +22,8 @@ Point = tuple[float, float]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 ROOT = Path(__file__).parents[1]
-CACHES = Path(numba.config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
+USER_CACHE = numba.config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+CACHES = Path(USER_CACHE, "continual_sweeper")
 OUR_IMPORT = re.compile(r"^\s*from ((?:sweeper|roomba)[\w.]+) import", re.MULTILINE)
 
 
@@ -37,12 +40,25 @@ def inlined(function: Function) -> Function:
 
 def _compile(function: Function, **options: Any) -> Function:
     # numba notices a change to a function's own file, but not to what it calls, so the folder's name covers that.
-    theirs = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(CACHES / "continual_sweeper" / _fingerprint(function.__module__))
+    folder, theirs = CACHES / _fingerprint(function.__module__), numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder)
     try:
-        return cast(Function, numba.njit(cache=True, error_model="numpy", **options)(function))
+        compiler = numba.njit(cache=_can_cache(), error_model="numpy", no_cfunc_wrapper=True, **options)
+        return cast(Function, compiler(function))
     finally:
         numba.config.CACHE_DIR = theirs
+
+
+@cache
+def _can_cache() -> bool:
+    try:
+        CACHES.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=CACHES).close()
+    except OSError as error:
+        problem = f"cannot keep compiled code in {CACHES} ({error.strerror}), so every start is slow"
+        logging.getLogger(__name__).warning("warning: %s; set XDG_CACHE_HOME to a folder that can be written", problem)
+        return False
+    return True
 
 
 @cache

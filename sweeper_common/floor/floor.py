@@ -13,7 +13,7 @@ from sweeper_common.floor.roadmap import Roadmap
 from sweeper_common.floor.robot import RobotSettings
 from sweeper_common.floor.sight import Sensor
 from sweeper_common.floor.tour import coverage_tour
-from sweeper_common.floor.viewpoints import add_views_into_nooks, sight_pairs
+from sweeper_common.floor.viewpoints import sight_pairs, views_into_nooks
 from sweeper_common.maps import OccupancyMap
 
 # Larger floors are sampled more coarsely, which bounds the time and memory of everything that follows.
@@ -49,24 +49,28 @@ class Floor(Ground):
         )
         pitch = _stride(float(np.clip(robot.sensor_range / 4, 0.25, 0.5)) / metres, self.free.sum() / MOST_PATCHES)
         self.patches = lattice.sample(self.free, max(pitch, spacing) if self.sure_sensor.reach < spacing else pitch)
-        self.viewpoints = self._place_viewpoints(spacing)
+        self.viewpoints, self.sight = self._place_viewpoints(spacing)
         self.roadmap = Roadmap(self.drivable, self.viewpoints, spacing, metres / robot.speed, robot.diagonal_moves)
         self.hop = spacing * metres / robot.speed  # seconds between neighbouring viewpoints
 
-        seen, starts = sight_pairs(self.free, self.patches, self.sure_sensor, self.viewpoints)
-        shape = len(self.viewpoints), len(self.patches.cells)
-        self.sight = sparse.csr_matrix((np.ones(len(seen), bool), seen, starts), shape)
         self.lookouts = _padded_rows(self.sight.T.tocsr())
         self.watchable = self.lookouts[:, 0] >= 0
         self.viewpoint_points, self.patch_points = self.points(self.viewpoints), self.points(self.patches.cells)
 
-    def _place_viewpoints(self, spacing: int) -> Ints:
+    def _place_viewpoints(self, spacing: int) -> tuple[Ints, sparse.csr_matrix]:
         margin = round(ELBOW_ROOM / self.grid.resolution)
         roomy = ndimage.minimum_filter(self.drivable, 2 * margin + 1, mode="constant")
         cells = lattice.sample(roomy if roomy.any() else self.drivable, spacing).cells
         if not self.sure_sensor.reach > self.patches.stride:  # a sensor this short needs the patches' own cells
             cells = np.union1d(cells[:1], self.patches.cells[self.drivable.flat[self.patches.cells]])
-        return add_views_into_nooks(self.free, self.drivable, roomy, self.patches, self.sure_sensor, cells)
+        sight = self._sight_from(cells)
+        hidden = np.bincount(sight.indices, minlength=sight.shape[1]) == 0
+        more = views_into_nooks(self.free, self.drivable, roomy, self.patches, self.sure_sensor, hidden)
+        return np.append(cells, more), sparse.vstack([sight, self._sight_from(more)], "csr")
+
+    def _sight_from(self, cells: Ints) -> sparse.csr_matrix:
+        seen, starts = sight_pairs(self.free, self.patches, self.sure_sensor, cells)
+        return sparse.csr_matrix((np.ones(len(seen), bool), seen, starts), (len(cells), len(self.patches.cells)))
 
     @cached_property
     def tour(self) -> Ints:
@@ -86,6 +90,9 @@ class Floor(Ground):
     def patch_at(self, cell: int) -> int:
         """The patch that a cell belongs to, or -1 if it is far from any free floor."""
         return lattice.nearest(self.free, self.patches, cell)
+
+    def patches_at(self, cells: Ints) -> Ints:
+        return lattice.nearest_each(self.free, self.patches, cells)
 
     def viewpoint_at(self, cell: int) -> int:
         """The viewpoint nearest to a cell: by driving if the cell is drivable, else in a straight line."""

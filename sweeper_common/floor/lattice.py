@@ -68,7 +68,7 @@ def nearest(free: Mask, lattice: Lattice, cell: int) -> int:
     """The sample that a cell belongs to, on its own side of any wall if possible; -1 if none is close."""
     width = free.shape[1]
     best, least = -1, math.inf
-    for index in around(lattice, width, cell, lattice.stride):
+    for index in around(lattice, width, cell, float(lattice.stride)):
         other = lattice.cells[index]
         distance = math.hypot(other // width - cell // width, other % width - cell % width)
         if distance < least:
@@ -76,3 +76,11 @@ def nearest(free: Mask, lattice: Lattice, cell: int) -> int:
             if distance < least:
                 best, least = index, distance
     return best
+
+
+@compiled
+def nearest_each(free: Mask, lattice: Lattice, cells: Ints) -> Ints:
+    samples = np.empty(len(cells), np.int64)
+    for index, cell in enumerate(cells):
+        samples[index] = nearest(free, lattice, cell)
+    return samples

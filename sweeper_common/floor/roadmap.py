@@ -2,11 +2,11 @@
 
 import numpy as np
 from scipy import sparse, spatial
-from scipy.sparse import csgraph
 
 from sweeper_common.arrays import Floats, Ints, Mask, compiled
 from sweeper_common.floor.paths import nearest_seeds
 from sweeper_common.floor.sight import line_is_clear
+from sweeper_common.floor.trips import all_trips
 
 
 class Roadmap:
@@ -26,9 +26,7 @@ class Roadmap:
         shortest = np.unique(ends[:, 0] * len(cells) + ends[:, 1], return_index=True)[1]
         graph = sparse.coo_matrix((hops[shortest, 2] * seconds_per_cell, ends[shortest].T), shape=(len(cells),) * 2)
         self.hops = (graph + graph.T).tocsr()
-        seconds, before = csgraph.dijkstra(self.hops, return_predecessors=True)
-        self.seconds: Floats = np.ascontiguousarray(seconds, np.float32)
-        self.next_hop: Ints = np.ascontiguousarray(before, np.int16)
+        self.seconds, self.next_hop = all_trips(self.hops)
 
 
 def _across_borders(zone: Ints, distance: Floats) -> Floats:

@@ -1,59 +1,70 @@
 """A short closed tour from whose stops the whole floor is seen."""
 
+import math
+
 import numpy as np
 from scipy import sparse
 
-from sweeper_common.arrays import Floats, Ints, compiled
+from sweeper_common.arrays import Floats, Ints, Mask, compiled
+
+SWEEPS = 60  # of each annealing
 
 
 def coverage_tour(seconds: Floats, sight: sparse.csr_matrix, lookouts: Ints) -> Ints:
     """`sight` is [viewpoint, patch], and `lookouts` lists each patch's viewpoints."""
-    tour = _cover(sight.indptr, sight.indices, lookouts)
+    tour = _cover(sight, lookouts)
     rng = np.random.default_rng(0)
-    for heat in (0.6, 0.2, 0.1, 0.0):
-        _untangle(tour, seconds, heat, rng)
+    for heat in (0.6, 0.2, 0.1, 0.0):  # first temperatures, as shares of the usual distance between neighbours
+        between, order = (
+            seconds[np.ix_(tour, tour)],
+            np.arange(len(tour), dtype=np.uint32),
+        )  # unsigned indices are quicker
+        gaps = np.where(np.eye(len(tour), dtype=bool), between.max(), between).min(axis=1)
+        _untangle(order, between, np.linspace(heat * gaps.mean(dtype=float), 0, SWEEPS), rng)
+        tour = tour[order]
         for _ in range(2):
             tour = _tighten(tour, seconds, sight.indptr, sight.indices)
     return tour
 
 
-@compiled
-def _cover(starts: Ints, patches: Ints, lookouts: Ints) -> Ints:
+def _cover(sight: sparse.csr_matrix, lookouts: Ints) -> Ints:
     """Greedy set cover."""
-    news, covered, stops = starts[1:] - starts[:-1], np.zeros(len(lookouts), np.bool_), [0][:0]
-    while not stops or news.max() > 0:
-        stops.append(int(news.argmax()))
-        for patch in patches[starts[stops[-1]] : starts[stops[-1] + 1]]:
-            for viewpoint in lookouts[patch]:
-                if viewpoint >= 0 and not covered[patch]:
-                    news[viewpoint] -= 1
-            covered[patch] = True
+    news, covered, stops = np.diff(sight.indptr), np.zeros(len(lookouts), bool), list[int]()
+    while news[stop := int(news.argmax())]:
+        stops.append(stop)
+        _tick_off(sight.indices[sight.indptr[stop] : sight.indptr[stop + 1]], lookouts, covered, news)
     return np.array(stops)
 
 
 @compiled
-def _untangle(tour: Ints, seconds: Floats, heat: float, rng: np.random.Generator) -> None:
-    """Annealed 2-opt. `heat` is the first temperature, as a share of the usual distance between neighbours."""
+def _tick_off(patches: Ints, lookouts: Ints, covered: Mask, news: Ints) -> None:
+    for patch in patches:
+        for viewpoint in lookouts[patch]:
+            if viewpoint >= 0 and not covered[patch]:
+                news[viewpoint] -= 1
+        covered[patch] = True
+
+
+@compiled
+def _untangle(tour: Ints, seconds: Floats, temperatures: Floats, rng: np.random.Generator) -> None:
+    """Annealed 2-opt, in place: the hops a-b and c-d become a-c and b-d."""
     count = len(tour)
-    gaps = np.full(count, np.inf)
-    for i in range(count):
-        for j in range(count):
-            gaps[i] = gaps[i] if i == j else min(gaps[i], seconds[tour[i], tour[j]])
-    for temperature in np.linspace(heat * gaps.mean(), 0, 60):
+    for temperature in temperatures:
         for i in range(count - 1):
-            allowance = -temperature * np.log(1 - rng.random())
+            allowance = -temperature * math.log(1 - rng.random())
+            a, b, d = tour[i - 1], tour[i], tour[i + 1]
             for j in range(i + 1, count - (i == 0)):
-                a, b, c, d = tour[i - 1], tour[i], tour[j], tour[(j + 1) % count]
+                c, d = d, tour[j + 1 - count]
                 if seconds[a, c] + seconds[b, d] - seconds[a, b] - seconds[c, d] < allowance - 1e-6:
                     for k in range((j - i + 1) // 2):
                         tour[i + k], tour[j - k] = tour[j - k], tour[i + k]
-                    allowance = -temperature * np.log(1 - rng.random())
+                    b, allowance = c, -temperature * math.log(1 - rng.random())
 
 
 @compiled
 def _tighten(tour: Ints, seconds: Floats, starts: Ints, patches: Ints) -> Ints:
     """Slide each stop to wherever the tour is shortest and its own patches stay covered; drop it if it has none."""
-    views = np.zeros(patches.max() + 1, np.int64)
+    views = np.zeros(max(patches) + 1, np.int64)
     for stop in tour:
         for patch in patches[starts[stop] : starts[stop + 1]]:
             views[patch] += 1

@@ -10,15 +10,9 @@ from sweeper_common.floor.sight import ANY_HEADING, Sensor, sees
 
 
 @compiled
-def add_views_into_nooks(
-    free: Mask, drivable: Mask, roomy: Mask, patches: Lattice, sensor: Sensor, cells: Ints
-) -> Ints:
-    """`cells`, and then a further viewpoint for each patch that none of them sees, but some drivable cell does."""
-    hidden = np.ones(len(patches.cells), np.bool_)
-    viewpoints = list(cells)
-    for cell in cells:
-        for patch in in_view(free, patches, patches.cells, sensor, cell, ANY_HEADING):
-            hidden[patch] = False
+def views_into_nooks(free: Mask, drivable: Mask, roomy: Mask, patches: Lattice, sensor: Sensor, hidden: Mask) -> Ints:
+    """A further viewpoint for each patch that is `hidden`, but that some drivable cell sees."""
+    viewpoints = [0][:0]
     for nook in range(len(hidden)):
         cell = _best_view(free, drivable, roomy, sensor, patches.cells[nook]) if hidden[nook] else -1
         if cell >= 0:

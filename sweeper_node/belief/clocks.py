@@ -12,6 +12,7 @@ PHASES, SAMPLES = 32, 32
 CONVINCING = 3.0  # log odds
 DARING = 0.6  # a power on the chance of a find. Looking only when sure would never narrow the fit.
 MISFIT = 5.0  # log odds against a clock, for each look that it gets wrong
+ODDS_OF_MISFITS = np.exp(-MISFIT * np.arange(2 * HISTORY + 1))
 
 
 class Clock:
@@ -44,11 +45,18 @@ class Clock:
             self.samples, self.log_odds = _fit(finds, np.arange(0.8 * usual, fastest, step))
 
 
-@compiled
 def _fit(finds: Floats, frequencies: Floats) -> tuple[Floats, float]:
     """The posterior on a grid of frequency and phase. A clock fires whenever `frequency * t + phase` is whole."""
+    total = _likelihoods(finds, frequencies, ODDS_OF_MISFITS).cumsum()
+    picks = np.searchsorted(total, (np.arange(SAMPLES) + 0.5) / SAMPLES * total[-1])
+    samples = np.column_stack((frequencies[picks // PHASES], picks % PHASES / PHASES))
+    by_chance = _log_chance(finds, frequencies.mean() * 1.5 ** np.arange(-2.0, 5.0))
+    return samples, math.log(total[-1] / total.size + 1e-300) - by_chance
+
+
+@compiled
+def _likelihoods(finds: Floats, frequencies: Floats, odds_of_misfits: Floats) -> Floats:
     weights = np.zeros((len(frequencies), PHASES))
-    odds_of_misfits = np.exp(-MISFIT * np.arange(2 * len(finds) + 1))
     steps = np.empty(2 * PHASES + 1, np.int64)
     for row, frequency in enumerate(frequencies):
         steps[:], misfits = 0, len(finds)
@@ -60,13 +68,7 @@ def _fit(finds: Floats, frequencies: Floats) -> tuple[Floats, float]:
             steps[phase + 1] += steps[phase]
         for phase in range(PHASES):
             weights[row, phase] = odds_of_misfits[misfits + steps[phase] + steps[phase + PHASES]]
-
-    total = weights.ravel().cumsum()
-    picks = np.searchsorted(total, (np.arange(SAMPLES) + 0.5) / SAMPLES * total[-1])
-    samples = np.column_stack((frequencies[picks // PHASES], picks % PHASES / PHASES))
-    return samples, math.log(total[-1] / weights.size + 1e-300) - _log_chance(
-        finds, frequencies.mean() * 1.5 ** np.arange(-2.0, 5.0)
-    )
+    return weights
 
 
 @compiled
@@ -87,7 +89,9 @@ def _mark(steps: Ints, start: float, end: float, sign: int) -> int:
 @compiled
 def _log_chance(finds: Floats, rates: Floats) -> float:
     """The log probability of the same looks if events come by chance, at any one of these rates."""
-    empty, total = (finds[1:, 0] - finds[:-1, 1]).sum(), 1e-300
+    empty, total = 0.0, 1e-300
+    for index in range(1, len(finds)):
+        empty += finds[index, 0] - finds[index - 1, 1]
     for rate in rates:
         chance = math.exp(-rate * empty)
         for index in range(len(finds)):
@@ -123,3 +127,12 @@ def foresee(
             first[step] += trust * ((fired[step] / fitting) ** DARING - first[step])
             clock[step] += trust * ((cycles[step] - cycles[0]) / fitting - clock[step])
             again[step] += trust * (min(gaps[step] * frequency / fitting, 1.0) - again[step])
+
+
+def rehearse() -> None:
+    """Compile now what otherwise waits for the first place that runs like clockwork."""
+    clock, times = Clock(), np.arange(2.0)
+    for found in range(FEWEST):
+        clock.add(found - 0.5, found)
+    clock.refit()
+    foresee(clock.samples, 1.0, 0.0, times, times, *np.zeros((3, len(times))))

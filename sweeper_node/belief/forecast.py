@@ -4,7 +4,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from sweeper_common.arrays import Floats, Ints, Mask, compiled
+from sweeper_common.arrays import Floats, Ints, compiled
 from sweeper_common.floor import Floor
 
 STEPS = 40  # of a forecast's tables, from now to its end
@@ -52,11 +52,18 @@ class Blocks:
         square = rows // size * floor.patches.squares.shape[1] + columns // size
         # A square can span a wall, and its two sides are different blocks.
         across = 1.5 * floor.robot.sensor_range / floor.robot.speed + floor.hop
-        self.of_patch: Ints = _split(square, _anchors(floor), floor.roadmap.seconds, across, floor.watchable)
+        order = np.argsort(square, kind="stable")
+        self.of_patch: Ints = _split(
+            order[floor.watchable[order]], square, _anchors(floor), floor.roadmap.seconds, across
+        )
+        self.count = int(self.of_patch.max()) + 1
 
     def gather(self, worth: Floats, merit: Floats) -> tuple[Ints, Floats]:
         """The patch of most merit in each block that has any, and the block's whole worth, [block, column]."""
-        return _gather(self.of_patch, worth, merit)
+        chosen, totals = np.full(self.count, -1), np.zeros((self.count, worth.shape[1]))
+        _gather(self.of_patch, worth, merit, chosen, totals)
+        kept = np.flatnonzero(chosen >= 0)
+        return chosen[kept], totals.take(kept, axis=0)
 
 
 def _anchors(floor: Floor) -> Ints:
@@ -67,11 +74,9 @@ def _anchors(floor: Floor) -> Ints:
 
 
 @compiled
-def _split(square: Ints, anchors: Ints, seconds: Floats, furthest: float, watchable: Mask) -> Ints:
+def _split(patches: Ints, square: Ints, anchors: Ints, seconds: Floats, furthest: float) -> Ints:
     block, founders, begun = np.full(len(square), -1), [0][:0], 0
-    for patch in np.argsort(square, kind="mergesort"):
-        if not watchable[patch]:
-            continue
+    for patch in patches:
         if founders and square[founders[-1]] != square[patch]:
             begun = len(founders)
         for index in range(begun, len(founders)):
@@ -84,12 +89,10 @@ def _split(square: Ints, anchors: Ints, seconds: Floats, furthest: float, watcha
 
 
 @compiled
-def _gather(blocks: Ints, worth: Floats, merit: Floats) -> tuple[Ints, Floats]:
-    chosen, totals = np.full(blocks.max() + 1, -1), np.zeros((blocks.max() + 1, worth.shape[1]))
+def _gather(blocks: Ints, worth: Floats, merit: Floats, chosen: Ints, totals: Floats) -> None:
     for patch, block in enumerate(blocks):
         if block >= 0 and merit[patch] > 0:
             for column in range(worth.shape[1]):
                 totals[block, column] += worth[patch, column]
             if chosen[block] < 0 or merit[patch] > merit[chosen[block]]:
                 chosen[block] = patch
-    return chosen[chosen >= 0], totals[chosen >= 0]

@@ -50,7 +50,7 @@ class People:
         self._litter, self._passed = np.zeros(patches), np.full(patches, -np.inf)  # expected, as of the last passing
         self._scanned = np.full(len(floor.viewpoints), -np.inf)
         self._haunts = np.full(len(floor.viewpoints), NOVELTY / len(floor.viewpoints))
-        self._patch_of = np.array([floor.patch_at(cell) for cell in floor.viewpoints])
+        self._patch_of = floor.patches_at(floor.viewpoints)
         self._now = -math.inf
         self.news = False  # somebody has appeared, set off or stopped
 

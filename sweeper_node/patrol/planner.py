@@ -12,6 +12,7 @@ import numpy as np
 from sweeper_common.arrays import Floats
 from sweeper_common.errors import InputError
 from sweeper_node import Sweeper
+from sweeper_node.belief import clocks
 from sweeper_node.patrol.background import in_background
 from sweeper_node.patrol.driving.actions import Pose
 from sweeper_node.patrol.perception.building import Building
@@ -129,5 +130,6 @@ def _rehearse(understudy: Sweeper) -> None:
     for t, detections in enumerate(([here], None, [here])):
         understudy.observe(t, *here, detections, [here], 0.0)
         understudy.travel_time(understudy.goal())
+    clocks.rehearse()
     understudy.recall(understudy.memory())
     in_plain_view(floor, Pose(*here, 0.0), np.array([here]))

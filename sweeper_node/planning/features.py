@@ -57,11 +57,11 @@ def describe(
     people_share: float,
     sensor_seconds: float,
 ) -> Floats:
-    worth = candidates.worth.sum(axis=1) / unit
+    worth = (candidates.worth[:, 0] + candidates.worth[:, 1] + candidates.worth[:, 2]) / unit
     features = np.empty((len(worth), len(FEATURES)), np.float32)
     again = sites.again[:, STEPS // 2].sum() + 1e-9
     floor = (
-        worth.max(),
+        max(worth),
         sites.first[:, 0].sum() / unit,
         sites.first[:, STEPS].sum() / unit,
         prizes.worth[:, STOCK].sum() / unit,
@@ -81,7 +81,7 @@ def describe(
             5 * candidates.found_early[row] / unit,
             -5 * candidates.worth[row, 1] / unit,
             5 * candidates.worth[row, 2] / unit,
-            10 * (worth.max() - worth[row]),
+            10 * (max(worth) - worth[row]),
         )
         for column, feature in enumerate(own + floor):
             features[row, column] = min(feature, 10.0)

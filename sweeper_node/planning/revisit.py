@@ -44,7 +44,7 @@ class RevisitLimit:
         lateness = np.clip((self._ages(t) / self._due - NOTICE) / (1 - NOTICE), 0, 1)
         chosen, _ = self.blocks.gather(lateness[:, None], lateness * self._rarity)
         worth = np.zeros((len(chosen), 2))
-        worth[:, BONUS] = PULL * dps * self.floor.lap / (self.blocks.of_patch.max() + 1) * lateness[chosen] ** 2
+        worth[:, BONUS] = PULL * dps * self.floor.lap / self.blocks.count * lateness[chosen] ** 2
         return Prizes(self.floor.patches.cells[chosen], self._lookouts[chosen], worth)
 
     def demand(self, t: float, viewpoint: int, usable: Mask) -> int | None:

@@ -67,11 +67,12 @@ class Worth(NamedTuple):
 
 @compiled
 def index_by_viewpoint(lookouts: Ints, viewpoints: int) -> Index:
-    starts = np.zeros(viewpoints + 2, np.int64)
-    for viewpoint in lookouts.ravel():
+    starts = np.zeros(viewpoints + 2, np.uint32)  # unsigned indices need no check for counting from the end
+    for viewpoint in lookouts.flat:
         starts[viewpoint + 2] += viewpoint >= 0
-    starts = starts.cumsum()
-    items = np.empty(starts[-1], np.int32)
+    for index in range(viewpoints + 1):
+        starts[index + 1] += starts[index]
+    items = np.empty(starts[-1], np.uint32)
     for item in range(len(lookouts)):
         for slot in range(lookouts.shape[1]):
             viewpoint = lookouts[item, slot]
@@ -133,7 +134,7 @@ def appraise(
         here, t = viewpoints[step], log[step, TIME]
         pose = places[here, 0], places[here, 1], log[step, EAST], log[step, NORTH]
         column, haste = int(t * per_second), 1 - HASTE * t / roads.horizon
-        between, events, extra = t * per_second - column, 0.0, 0.0
+        between, events, stock, extra = t * per_second - column, 0.0, 0.0, 0.0
         for entry in range(site_starts[here], site_starts[here + 1]):
             site = site_items[entry]
             if narrow and not _faces(pose, site_cells[site], width, least_cosine):
@@ -146,11 +147,11 @@ def appraise(
             clocks[site] = reading
         for entry in range(prize_starts[here], prize_starts[here + 1]):
             prize = prize_items[entry]
-            if taken[prize] or (narrow and not _faces(pose, prize_cells[prize], width, least_cosine)):
+            if narrow and not _faces(pose, prize_cells[prize], width, least_cosine):
                 continue
-            taken[prize] = True
-            events, left_behind = events + worth[prize, STOCK], left_behind - worth[prize, STOCK]
-            extra += worth[prize, BONUS]
+            fresh, taken[prize] = 1.0 - taken[prize], True  # a branch on this could not be predicted
+            stock, extra = stock + fresh * worth[prize, STOCK], extra + fresh * worth[prize, BONUS]
+        events, left_behind = events + stock, left_behind - stock
         log[step, FOUND], log[step, EXTRA] = events, extra
         found, bonus = found + haste * events, bonus + haste * extra
     for site in range(len(clocks)):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sweeper_common.arrays import Floats, Ints, Mask, compiled
-from sweeper_node.belief.forecast import STEPS, Prizes, Sites
+from sweeper_node.belief.forecast import BONUS, STEPS, STOCK, Prizes, Sites
 from sweeper_node.planning.moves import Menu, mutate
 from sweeper_node.planning.routes import (
     EAST,
@@ -40,7 +40,6 @@ class Candidates(NamedTuple):
     onward: Ints  # [candidate, the stops after the goal, padded with -1]
 
 
-@compiled
 def search(
     roads: Roads,
     start: Start,
@@ -52,9 +51,7 @@ def search(
     rng: np.random.Generator,
 ) -> Candidates:
     """Improve on `stops`. A goal that is not `usable` is never offered, so there may be no candidate."""
-    site_index = index_by_viewpoint(sites.lookouts, len(usable))
-    prize_index = index_by_viewpoint(prizes.lookouts, len(usable))
-    promise = np.concatenate((sites.first[:, STEPS // 3], prizes.worth.sum(axis=1)))
+    promise = np.concatenate((sites.first[:, STEPS // 3], prizes.worth[:, STOCK] + prizes.worth[:, BONUS]))
     menu = Menu(np.concatenate((sites.lookouts, prizes.lookouts)), (np.maximum(promise, 0) ** PULL).cumsum(), usable)
     route = Route(
         np.empty(MOST_STEPS, np.int64),
@@ -63,13 +60,30 @@ def search(
         np.empty(len(sites.cell)),
         np.empty(len(prizes.cell), np.bool_),
     )
+    return _anneal(roads, start, sites, prizes, menu, route, stops[:MOST_STOPS], moves, rng)
+
+
+@compiled
+def _anneal(
+    roads: Roads,
+    start: Start,
+    sites: Sites,
+    prizes: Prizes,
+    menu: Menu,
+    route: Route,
+    stops: Ints,
+    moves: int,
+    rng: np.random.Generator,
+) -> Candidates:
+    usable = menu.usable
+    site_index = index_by_viewpoint(sites.lookouts, len(usable))
+    prize_index = index_by_viewpoint(prizes.lookouts, len(usable))
     best = np.full(len(usable), -np.inf)  # by first goal
     best_stops, best_counts = np.empty((len(usable), MOST_STOPS), np.int16), np.zeros(len(usable), np.int64)
     current, trial = np.empty(MOST_STOPS, np.int16), np.empty(MOST_STOPS, np.int16)
-    count, value, record = min(len(stops), MOST_STOPS), -math.inf, 0.0
-    current[:count] = stops[:count]
+    count, value, record = _copy(stops, current), -math.inf, 0.0
     for move in range(moves):
-        trial[:], tried = current, count
+        tried = _copy(current[:count], trial)
         for _ in range((move > 0) * (1 + (rng.random() < 0.4))):
             tried = mutate(roads, start.viewpoint, menu, trial, tried, rng)
         steps = trace(roads, start, trial[:tried], route)
@@ -79,9 +93,9 @@ def search(
         if not usable[goal]:
             continue
         if total > best[goal]:
-            best[goal], best_stops[goal], best_counts[goal], record = total, trial, tried, max(record, total)
+            best[goal], best_counts[goal], record = total, _copy(trial[:tried], best_stops[goal]), max(record, total)
         if total - value >= HEAT * record * (1 - move / moves) * math.log(1 - rng.random()):
-            current[:], count, value = trial, tried, total
+            count, value = _copy(trial[:tried], current), total
 
     goals = _distinct_goals(roads, start.viewpoint, best)
     candidates = Candidates(
@@ -105,16 +119,23 @@ def search(
             candidates.found_early[row] += (log[step, TIME] < roads.horizon / 2) * log[step, FOUND]
             candidates.first_leg[row, 0] += (step <= leg) * log[step, FOUND]
             candidates.first_leg[row, 1] += (step <= leg) * log[step, EXTRA]
-        for slot, stop in enumerate(chosen[route.stops[leg] :]):
-            candidates.onward[row, slot] = stop
+        _copy(chosen[route.stops[leg] :], candidates.onward[row])
     return candidates
+
+
+@compiled
+def _copy(stops: Ints, target: Ints) -> int:
+    """Returns their count. Assigning to a slice would take seconds to compile."""
+    for slot, stop in enumerate(stops):
+        target[slot] = stop
+    return len(stops)
 
 
 @compiled
 def _distinct_goals(roads: Roads, origin: int, best: Floats) -> Ints:
     """The best few goals, less those that lie much the same way as a better one."""
     seconds, goals = roads.seconds, [0][:0]
-    while len(goals) < MOST_CANDIDATES and best.max() > -np.inf:
+    while len(goals) < MOST_CANDIDATES and max(best) > -np.inf:
         goal = int(best.argmax())
         goals.append(goal)
         for other in range(len(best)):

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy.sparse import csgraph
 from support.rooms import two_rooms
 
 from sweeper_common.errors import InputError
@@ -62,3 +63,12 @@ def test_on_any_floor_trips_match_paths_and_the_tour_sees_everything(seed):
         corners = floor.points(shortest_path(floor.drivable, floor.viewpoints[a], floor.viewpoints[b], True))
         driven = np.linalg.norm(np.diff(corners, axis=0), axis=1).sum() / robot.speed
         assert floor.roadmap.seconds[a, b] == pytest.approx(driven, rel=0.2, abs=floor.hop)
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_trips_are_the_shortest_and_their_hops_add_up(diagonal):
+    roadmap = Floor(two_rooms(), RobotSettings(diagonal_moves=diagonal)).roadmap
+    assert np.allclose(roadmap.seconds, csgraph.dijkstra(roadmap.hops))
+    end, start = np.nonzero(roadmap.seconds)
+    after = roadmap.next_hop[end, start]
+    assert np.allclose(roadmap.hops[start, after].A1 + roadmap.seconds[after, end], roadmap.seconds[start, end])
