@@ -23,6 +23,8 @@ sweeper_node:
 
     # Where and when
     patrol_area: []          # [[x, y], [x, y], ...]; empty is everywhere
+    zones: []                # [[x_min, y_min, x_max, y_max, weight], ...]; elsewhere the weight is 1
+    daily_rhythms: true      # learn which places are busy at which times of day
     working_hours: ""        # such as 08:00-18:00; empty is always
     wait_at: none            # or event, goal: stop there until ~/task_done
 

@@ -24,7 +24,7 @@ from sweeper_node.policies.coverage import Coverage
 from sweeper_node.policies.deep_r import QNetwork
 from sweeper_node.policies.lookahead import Critic, Lookahead, route_worth
 from sweeper_node.policies.policy import Decision, Policy, Situation
-from sweeper_node.settings import SweeperSettings
+from sweeper_node.settings import MOST_WEIGHT, SweeperSettings
 
 MEMORY_VERSION = 1
 # A change to the drivable floor is planned for at once if it is large, and otherwise no more often than this.
@@ -71,13 +71,18 @@ class Sweeper:
         detections: Sequence[Point] | None,
         people: Sequence[Point] = (),
         heading: float | None = None,
+        weights: Sequence[float] | None = None,
+        time_of_day: float | None = None,
     ) -> None:
         """Call about once a second, and report each event once. Detections of None mean that the detector is down.
 
         Without a `heading`, the robot is taken to face the way that it last moved. Points off the map are ignored.
+        `weights` say how many events each detection counts as. `time_of_day` is in seconds, and by default is `t`.
         """
-        if not math.isfinite(t + x + y + (heading or 0)):
-            raise InputError(f"the time and the pose must be finite, but are {t} and {(x, y, heading)}")
+        time_of_day = t if time_of_day is None else time_of_day
+        if not math.isfinite(t + time_of_day + x + y + (heading or 0)):
+            raise InputError(f"the times and the pose must be finite, but are {(t, time_of_day)} and {(x, y, heading)}")
+        events = _weighted(detections, weights) if detections else []
         if not t - self._epoch >= self._t:  # the first call, or a clock that has jumped back
             self._epoch = t - self._t
         self._t = float(t - self._epoch)
@@ -89,10 +94,14 @@ class Sweeper:
         self._cell = self.floor.cell(x, y)
         if self.floor.fits.flat[self._cell] and not self.floor.drivable.flat[self._cell]:
             self._rebuild()  # the robot is on a part of the map that the patrolled one does not reach
+        if self.settings.daily_rhythms:
+            self.belief.places.rates.keep_time(time_of_day)
         if detections is None:
             self.belief.watch.attempt(self._t, self._cell, self._heading)
         else:
-            self.belief.observe(self._t, self._cell, self._heading, self._on_map(detections), self._on_map(people))
+            on_map = self.floor.grid.contains
+            events, people = [event for event in events if on_map(*event[0])], [p for p in people if on_map(*p)]
+            self.belief.observe(self._t, self._cell, self._heading, events, people)
 
     def goal(self) -> Point:
         """Where to drive. Call on arrival, or at any time. A goal at the robot's own position means: stay."""
@@ -196,7 +205,7 @@ class Sweeper:
 
     def recall(self, memory: Mapping[str, NDArray[Any]]) -> None:
         """Replace what has been learned with a `memory`, which may come from another version of the map."""
-        belief = Belief(self.floor)
+        belief = Belief(self.floor, self.settings.zones)
         try:
             if memory["version"][0] != MEMORY_VERSION:
                 raise InputError(f"its format is version {memory['version'][0]}, not {MEMORY_VERSION}")
@@ -208,12 +217,12 @@ class Sweeper:
         self._move_to(self.floor, belief)
 
     def _rebuild(self) -> None:
-        belief = Belief(Floor(self._map, self._robot, self._keepout, self._position))
+        belief = Belief(Floor(self._map, self._robot, self._keepout, self._position), self.settings.zones)
         restore(belief, remember(self.belief), self._t)
         self._move_to(belief.floor, belief)
 
     def _move_to(self, floor: Floor, belief: Belief | None = None) -> None:
-        self.floor, self.belief, self._built_at = floor, belief or Belief(floor), self._t
+        self.floor, self.belief, self._built_at = floor, belief or Belief(floor, self.settings.zones), self._t
         self._open = np.ones(len(floor.viewpoints), bool)
         self._cell = floor.cell(*self._position) if self._position else int(floor.viewpoints[0])
         self._decision = None
@@ -229,8 +238,12 @@ class Sweeper:
             case "deep_r" | "planner":
                 self._policy = Lookahead(self.belief, self._critic, self._limit, self._rng)
 
-    def _on_map(self, points: Sequence[Point]) -> list[Point]:
-        return [(x, y) for x, y in points if self.floor.grid.contains(x, y)]
+
+def _weighted(detections: Sequence[Point], weights: Sequence[float] | None) -> list[tuple[Point, float]]:
+    weights = [1.0] * len(detections) if weights is None else weights
+    if len(weights) != len(detections) or not all(0 <= weight <= MOST_WEIGHT for weight in weights):
+        raise InputError(f"give one weight from 0 to {MOST_WEIGHT} for each of the {len(detections)} detections")
+    return [((x, y), weight) for (x, y), weight in zip(detections, weights, strict=True)]
 
 
 _shared_floor = lru_cache(maxsize=1)(Floor)  # so that a second sweeper for the same map is cheap

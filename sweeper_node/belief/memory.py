@@ -29,6 +29,11 @@ def _by_patch(belief: Belief) -> Memory:
         "settled": state.settled,
         "opened": state.opened,
         "counts": state.counts,
+        "looks": state.looks,
+        "weights": belief.importance.weights,
+        "rhythm_lately": places.rates.rhythms.lately,
+        "rhythm_past": places.rates.rhythms.past,
+        "rhythm_odds": places.rates.rhythms.odds,
     }
 
 
@@ -39,6 +44,7 @@ def remember(belief: Belief) -> Memory:
         "patches": belief.floor.patch_points,
         "log_likelihood": np.log(places.rates.filter.likelihood + 1e-30).astype(np.float16),
         "priors": places.rates.priors.copy(),
+        "slot": np.array([places.rates.rhythms.slot]),
         "finds": np.array(finds).reshape(-1, 3),
         "rests": np.array(people.rests).reshape(-1, 2),
         "sightings": np.array([(track.time, *track.point) for track in people.tracks]).reshape(-1, 3),
@@ -71,6 +77,8 @@ def restore(belief: Belief, memory: Mapping[str, NDArray[Any]], t: float) -> Non
         belief.watch.pin(patch, floor.cell(*places.centroids[patch].tolist()))
         for _, looked, found in memory["finds"][memory["finds"][:, 0] == old].tolist():
             places.clocks[patch].add(looked, found)
+    places.rates.rhythms.slot = int(memory["slot"][0])
+    places.rates.take_habits()
     places.rates.reweigh()
     for x, y in memory["rests"].tolist():
         people.add_rest((x, y))

@@ -131,7 +131,7 @@ class People:
         haunts = np.bincount(self._patch_of, self._haunts, len(self._litter)) / self._haunts.sum()
         return np.asarray(haunts * len(self.tracks) * self.drops / self.watched)
 
-    def forecast(self, t: float, times: Floats) -> tuple[Sites, Prizes]:
+    def forecast(self, t: float, times: Floats, importance: Floats) -> tuple[Sites, Prizes]:
         watch, life, rate, dwell = self.watch, self._life, self.drops / self.watched, self.rested / self.departures
         haunts = np.bincount(self._patch_of, self._haunts, len(watch.seen)) / self._haunts.sum()
         # The columns: the chance that somebody is there or on the way, that times their arrival, and of a later visit.
@@ -144,7 +144,9 @@ class People:
         guesses, totals = self.blocks.gather(presence, presence[:, 0] + 0.2 * presence[:, 2])
         # Finding somebody who is lost is worth the rest of their stay, and draws the robot through unlikely places too.
         worth = np.zeros((len(guesses), 2))
-        worth[:, BONUS] = SEEKING * rate * dwell * totals[:, 0] * np.maximum(1 - totals[:, 0] / LIKELY, 0)
+        worth[:, BONUS] = (
+            SEEKING * rate * dwell * importance[guesses] * totals[:, 0] * np.maximum(1 - totals[:, 0] / LIKELY, 0)
+        )
         prizes = Prizes(watch.spots[guesses], watch.lookouts[guesses], worth)
         best = np.argsort(-totals[:, 0] - 0.2 * totals[:, 2])[:MOST_GUESSES]
         guesses, (chance, arrival, later) = guesses[best], totals[best].T[:, :, None]
@@ -167,9 +169,9 @@ class People:
         sites = Sites(
             watch.spots[patches],
             watch.lookouts[patches],
-            np.concatenate([first, litter[trail, None] * fading]),
+            importance[patches, None] * np.concatenate([first, litter[trail, None] * fading]),
             np.concatenate([clock, nothing]),
-            np.concatenate([again, nothing]),
+            importance[patches, None] * np.concatenate([again, nothing]),
             np.zeros(len(patches)),
         )
         return sites, prizes

@@ -26,7 +26,7 @@ class Places:
         self.centroids: Floats = self.floor.patch_points.copy()  # of each patch's recent events
         self.clocks: defaultdict[int, Clock] = defaultdict(Clock)
         self.curiosity: Floats = np.zeros(len(watch.seen))  # about each patch, at the last forecast
-        self._review_at = -math.inf
+        self._review_at, self._reviewed = -math.inf, math.inf
 
     def record(self, t: float, patch: int, point: Point) -> None:
         """Take a detection, before the look that made it."""
@@ -42,29 +42,31 @@ class Places:
     def observe(self, t: float, view: Ints) -> None:
         self.rates.observe(t, view, self.watch.seen)
         if t >= self._review_at:
-            self.rates.review()
-            self._review_at = t + REVIEW_EVERY * self.floor.lap
+            self.rates.review(max(t - self._reviewed, 0))
+            self._reviewed, self._review_at = t, t + REVIEW_EVERY * self.floor.lap
 
-    def forecast(self, t: float, times: Floats, horizon: float, weight: float) -> tuple[Sites, Prizes]:
-        """The busiest patches as sites, and the rest of the floor as prizes, all scaled by `weight`."""
+    def forecast(
+        self, t: float, times: Floats, horizon: float, share: float, importance: Floats
+    ) -> tuple[Sites, Prizes]:
+        """The busiest patches as sites, and the rest of the floor as prizes. Places cause `share` of all events."""
+        weights = share * importance
         watch, state, mean, ages = self.watch, self.rates.filter, tables().mean, self.watch.ages(t)
-        worth, yields = _appraise(state, tables(), ages, horizon, self.rates.hazard)
-        worth[:, BONUS] *= weight * PAYOFF * self.floor.lap / horizon
+        worth, yields = _appraise(state, tables(), ages, horizon, self.rates.hazard, weights)
+        worth[:, BONUS] *= share * PAYOFF * self.floor.lap / horizon
         busy = np.flatnonzero((self.found > 0) & (yields > yields.sum() / 200) & (watch.lookouts[:, 0] >= 0))
         busy = busy[np.argsort(-yields[busy])[:MOST_SITES]]
         first, again = _curves(state, mean, busy, ages, times)
         clock = np.tile(times, (len(busy), 1))
         self._foresee_clocks(t, times, busy, ages, first, clock, again)
-        sites = Sites(
-            watch.spots[busy], watch.lookouts[busy], weight * first, clock, weight * again, np.ones(len(busy))
-        )
+        scale = weights[busy, None]
+        sites = Sites(watch.spots[busy], watch.lookouts[busy], scale * first, clock, scale * again, np.ones(len(busy)))
 
-        worth[busy, STOCK], self.curiosity = 0, weight * worth[:, BONUS]
+        worth[busy, STOCK], self.curiosity = 0, worth[:, BONUS]
         merit = worth[:, STOCK] + worth[:, BONUS]
         merit[busy] = 0
         chosen, totals = self.blocks.gather(worth, merit)
         chosen, totals = np.concatenate([chosen, busy]), np.concatenate([totals, worth[busy]])
-        return sites, Prizes(watch.spots[chosen], watch.lookouts[chosen], weight * totals)
+        return sites, Prizes(watch.spots[chosen], watch.lookouts[chosen], totals)
 
     def _foresee_clocks(
         self, t: float, times: Floats, busy: Ints, ages: Floats, first: Floats, clock: Floats, again: Floats
@@ -85,7 +87,9 @@ class Places:
 
 
 @compiled
-def _appraise(state: Filter, table: Tables, ages: Floats, horizon: float, hazard: float) -> tuple[Floats, Floats]:
+def _appraise(
+    state: Filter, table: Tables, ages: Floats, horizon: float, hazard: float, weights: Floats
+) -> tuple[Floats, Floats]:
     """Each patch's worth to a route, and the events that it yields to one look per horizon.
 
     Curiosity is how far a look can be expected to raise that yield: its covariance with finding anything.
@@ -104,7 +108,8 @@ def _appraise(state: Filter, table: Tables, ages: Floats, horizon: float, hazard
             believed += chance * mean[steady, kind, rate]
             finding += finds
             both += finds * mean[steady, kind, rate]
-        worth[patch, STOCK], worth[patch, BONUS], yields[patch] = stock, abs(both - finding * believed), believed
+        worth[patch, STOCK], yields[patch] = weights[patch] * stock, weights[patch] * believed
+        worth[patch, BONUS] = weights[patch] * abs(both - finding * believed)
     return worth, yields
 
 

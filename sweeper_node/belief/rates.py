@@ -2,6 +2,7 @@
 
 Each patch keeps the likelihood of its looks, apart from the prior, so the prior can itself be learned: one for
 patches near an active place, and one for the rest. Likelihoods leak back to flat, because places change.
+A patch with a daily rhythm has a prior of its own for each time of day.
 """
 
 import math
@@ -13,7 +14,8 @@ from sweeper_common.arrays import Floats, Ints, Mask, compiled
 from sweeper_common.floor import Floor
 from sweeper_common.floor.lattice import Lattice, in_view
 from sweeper_common.floor.sight import ANY_HEADING, Sensor
-from sweeper_node.belief.kinds import KINDS, MOST_COUNTED, RATES, gap_bin, tables
+from sweeper_node.belief.kinds import KINDS, MOST_COUNTED, RATES, Tables, gap_bin, tables
+from sweeper_node.belief.rhythms import EXPOSURE, FINDS, NO_HABITS, Rhythms
 
 MEMORY = 20_000  # events on the whole floor, in the time that a patch keeps its rate
 NEIGHBOURHOOD = 2.5  # metres
@@ -21,6 +23,7 @@ STUBBORNNESS = 0.3  # the weight of the first guess at the prior, against that o
 ECCENTRICITY = 0.02  # the chance that a patch's kind is not the floor's
 SURPRISE_LIMIT = 9.0  # log odds, over the busy patches together, at which the events are taken to have moved
 UPHEAVAL = 0.8  # the share of every patch's evidence that is then dropped
+RELAPSE = 1200.0  # seconds in which a patch with a rhythm forgets today's looks in favour of its habit
 
 
 class Filter(NamedTuple):
@@ -33,6 +36,8 @@ class Filter(NamedTuple):
     settled: Floats  # [patch] time of the last look that has been taken in
     opened: Floats  # [patch] time at which the current visit began, or infinity
     counts: Ints  # [patch] events found on that visit
+    looks: Floats  # [patch, (FINDS, EXPOSURE)] in this half hour
+    rhythmic: Floats  # [patch] the trust in its habit
 
 
 class RateBelief:
@@ -49,7 +54,10 @@ class RateBelief:
             settled=start.copy(),
             opened=np.full(count, np.inf),
             counts=np.zeros(count, np.int64),
+            looks=np.zeros((count, 2)),
+            rhythmic=np.zeros(count),
         )
+        self.rhythms, self._habits = Rhythms(count), NO_HABITS
         self._guess = _first_guess(floor.lap, count)
         self.priors = self._guess.copy()  # [(far from, near to) an active place, rate]
         self._nearness = np.zeros(count, np.float32)
@@ -64,11 +72,29 @@ class RateBelief:
         """
         robot = self.floor.robot
         visit = robot.sensor_range / robot.speed
-        self._surprise = _update(self.filter, tables().likelihood, t, view, seen, visit, self.hazard, self._surprise)
+        self._surprise = _update(self.filter, tables(), t, view, seen, visit, self.hazard, self._surprise)
         if self._surprise > SURPRISE_LIMIT:
             self.filter.likelihood[:] = (1 - UPHEAVAL) * self.filter.likelihood + UPHEAVAL
             self._surprise = 0.0
             self._weigh()
+
+    def keep_time(self, time_of_day: float) -> None:
+        """At each half hour, take new habits. As far as a patch's has changed, its recent looks no longer count."""
+        if self.rhythms.is_due(time_of_day):
+            self.rhythms.turn(time_of_day, self.filter.looks)
+            self.filter.looks[:] = 0
+            self.take_habits()
+            patches, trust, rates = self._habits
+            self._forget(trust * abs((rates - self.filter.prior[patches]).cumsum(axis=1)).max(axis=1))
+            self._weigh()
+
+    def take_habits(self) -> None:
+        self._habits, self.filter.rhythmic[:] = self.rhythms.habits(), 0
+        self.filter.rhythmic[self._habits.patches] = self._habits.trust
+
+    def _forget(self, shares: Floats) -> None:
+        likelihood, patches = self.filter.likelihood, self._habits.patches
+        likelihood[patches] += shares[:, None, None] * (1 - likelihood[patches])
 
     def count(self, t: float, patch: int) -> None:
         self.filter.counts[patch] += 1
@@ -77,9 +103,10 @@ class RateBelief:
     def mean_rates(self) -> Floats:
         return np.asarray(self.filter.posterior @ RATES.astype(np.float32))
 
-    def review(self) -> None:
+    def review(self, elapsed: float) -> None:
         """One step of empirical Bayes: fit the priors and the floor's kind to what all the patches say."""
-        classes = np.stack([1 - self._nearness, self._nearness])
+        self._forget(self._habits.trust * -math.expm1(-elapsed / RELAPSE))
+        classes = self._classes().T
         fitted = classes @ self.filter.posterior + (STUBBORNNESS * classes.sum(axis=1) + 50)[:, None] * self._guess
         self.priors = fitted / fitted.sum(axis=1, keepdims=True)
         self.reweigh()
@@ -92,10 +119,16 @@ class RateBelief:
         self._nearness = _nearness(floor.free, floor.patches, neighbourhood, self.mean_rates())
         self._weigh()
 
+    def _classes(self) -> Floats:
+        return np.column_stack([1 - self._nearness, self._nearness])
+
     def _weigh(self) -> None:
         votes = self.filter.evidence.sum(axis=0) + np.log([kind.plausibility for kind in KINDS])
         kinds = np.exp(votes - votes.max()) + ECCENTRICITY / len(KINDS)
-        _weigh(self.filter, self.priors.astype(np.float32), self._nearness, np.log(kinds))
+        prior, (patches, trust, rates) = self.filter.prior, self._habits
+        np.matmul(self._classes(), self.priors.astype(np.float32), out=prior)
+        prior[patches] += trust[:, None] * (rates - prior[patches])
+        _weigh(self.filter, np.log(kinds))
         self.hazard = float(self.mean_rates().sum()) / MEMORY
 
 
@@ -116,10 +149,11 @@ def _first_guess(lap: float, patches: int) -> Floats:
 
 @compiled
 def _update(
-    state: Filter, table: Floats, t: float, view: Ints, seen: Floats, visit: float, hazard: float, surprise: float
+    state: Filter, tables: Tables, t: float, view: Ints, seen: Floats, visit: float, hazard: float, surprise: float
 ) -> float:
     """Bayes' rule for each finished visit. Returns the running surprise, a CUSUM statistic (Page, 1954)."""
-    likelihood, evidence, active, kinds, prior, posterior, settled, opened, counts = state
+    likelihood, evidence, active, kinds, prior, posterior, settled, opened, counts, looks, rhythmic = state
+    mean, table = tables
     for patch in view:
         opened[patch] = min(opened[patch], t)
     for patch in range(len(opened)):
@@ -141,22 +175,25 @@ def _update(
             # Empty floor says nothing of kinds. Counted, it would favour whichever kind is hardest to find.
             if active[patch]:
                 evidence[patch, kind] = keep * evidence[patch, kind] + math.log(chance)
-            if kind == kinds[patch] and posterior[patch, 0] < 0.01:  # a patch that is known to be active
+            if kind == kinds[patch] and posterior[patch, 0] < 0.01 and rhythmic[patch] < 0.3:  # known to be steady
                 surprise = max(surprise + min(math.log(if_new / chance), 3.0), 0.0)
+        expected, per_second = 0.0, 0.0
         for rate in range(likelihood.shape[2]):
             posterior[patch, rate] = prior[patch, rate] * likelihood[patch, kinds[patch], rate]
+            expected += posterior[patch, rate] * mean[column, kinds[patch], rate]
+            per_second += posterior[patch, rate] * RATES[rate]
+        looks[patch, FINDS] += count
+        looks[patch, EXPOSURE] += expected / per_second
         active[patch] |= count > 0
         settled[patch], opened[patch], counts[patch] = seen[patch], np.inf, 0
     return surprise
 
 
 @compiled
-def _weigh(state: Filter, priors: Floats, nearness: Floats, kind_votes: Floats) -> None:
-    """Give each patch its prior, and rescale its likelihoods to suit."""
+def _weigh(state: Filter, kind_votes: Floats) -> None:
+    """Rescale each patch's likelihoods to suit its prior, and choose its kind."""
     likelihood, evidence, _, kinds, prior, posterior = state[:6]
     for patch in range(len(kinds)):
-        for rate in range(prior.shape[1]):
-            prior[patch, rate] = priors[0, rate] + nearness[patch] * (priors[1, rate] - priors[0, rate])
         best = 0
         for kind in range(len(kind_votes)):
             chance = np.float32(0)

@@ -1,0 +1,53 @@
+"""Daily rhythms, learned by a robot that is carried from one room to the other and back."""
+
+import math
+
+import numpy as np
+import pytest
+from support.rooms import EAST, WEST, rate_near, sweeper
+
+HOUR, DAY = 3600, 86_400
+DOOR = 9.0, 7.2
+
+
+def shuttle(robot, until, west_rate, east_rate=0.004, seed=0):
+    """Each room is seen for 20 s in every two minutes, and holds the events since the last visit."""
+    rng = np.random.default_rng(seed)
+    for t in range(0, until, 60):
+        place, rate = (WEST, west_rate(t % DAY / HOUR)) if t % 120 else (EAST, east_rate)
+        robot.observe(t, *place, [place] * rng.poisson(120 * rate))
+        robot.observe(t + 20, *place, [])
+    return robot
+
+
+def lunch(hour):
+    return 0.04 * (12 <= hour < 13)
+
+
+@pytest.fixture(scope="module")
+def just_before_lunch():
+    return shuttle(sweeper(), 4 * DAY + 12 * HOUR, lunch).memory()
+
+
+def at_the_door(memory, time_of_day, **settings):
+    robot = sweeper(**settings)
+    robot.recall(memory)
+    robot.observe(4 * DAY + 12 * HOUR + 300, *DOOR, [], time_of_day=time_of_day)
+    return robot
+
+
+def test_lunch_is_expected_before_it_is_seen(just_before_lunch):
+    robot = at_the_door(just_before_lunch, 12.1 * HOUR)
+    assert rate_near(robot, WEST) == pytest.approx(0.04, rel=0.6)
+    assert math.dist(robot.goal(), WEST) < math.dist(DOOR, WEST)
+
+
+@pytest.mark.parametrize("changes", [{"time_of_day": 3 * HOUR}, {"time_of_day": 12.1 * HOUR, "daily_rhythms": False}])
+def test_but_not_at_night_nor_with_rhythms_off(just_before_lunch, changes):
+    assert rate_near(at_the_door(just_before_lunch, **changes), WEST) < 0.004
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_steady_events_get_no_rhythm(seed):
+    robot = shuttle(sweeper(), 3 * DAY, lambda _: 0.02, seed=seed)
+    assert robot.belief.places.rates.filter.rhythmic.max() < 0.3
