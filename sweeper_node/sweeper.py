@@ -119,7 +119,7 @@ class Sweeper:
             self.belief.watch.attempt(t, floor.viewpoints[last.goal], last.heading)
             self._backoff.succeed(floor.point(floor.viewpoints[last.goal]))
             if self._limit:
-                self._limit.arrive(t, last.goal)
+                self._limit.arrive(t, last.goal, self._heading + floor.grid.origin[2])
         usable = self._open & self._backoff.allows(t, floor.viewpoint_points)
         if usable.sum() < 0.1 * self._open.sum():  # when nearly every goal fails, the goals are not to blame
             self._backoff, usable = Backoff(), self._open

@@ -23,13 +23,16 @@ class RevisitLimit:
         self._lookouts = self.floor.lookouts.copy()  # less those that have failed since the patch was last seen
         self._failed = np.zeros(len(self._lookouts), bool)
 
-    def arrive(self, t: float, viewpoint: int) -> None:
+    def arrive(self, t: float, viewpoint: int, heading: float) -> None:
         """A late patch that this goal should have shown, and did not, is tried from elsewhere until nowhere is left."""
         sight, ages = self.floor.sight, self._ages(t)
         forgiven = self._failed & (ages < NOTICE * self._due)
         self._lookouts[forgiven], self._failed[forgiven] = self.floor.lookouts[forgiven], False
         promised = sight.indices[sight.indptr[viewpoint] : sight.indptr[viewpoint + 1]]
-        for patch in promised[ages[promised] > NOTICE * self._due].tolist():
+        late = promised[ages[promised] > NOTICE * self._due]
+        # A camera that looked the other way proves nothing, but it cannot have for ever to turn round.
+        faced = self._faces(np.array([np.cos(heading), np.sin(heading)]), viewpoint, late)
+        for patch in late[faced | (ages[late] > self.seconds)].tolist():
             others = self._lookouts[patch][self._lookouts[patch] != viewpoint]
             self._lookouts[patch, : len(others)], self._lookouts[patch, len(others) :] = others, -1
             self._failed[patch] = True
@@ -56,14 +59,22 @@ class RevisitLimit:
         lookouts = self._lookouts[overdue]
         trips = np.where((lookouts >= 0) & usable[lookouts], self.floor.roadmap.seconds[viewpoint, lookouts], np.inf)
         if self.floor.sensor.half_angle < 3.14:
-            trips += self.floor.lap * ~self._arrives_facing(viewpoint, lookouts, overdue)
+            trips += self._run_ups(viewpoint, lookouts, overdue[:, None])
         cost = trips - ages[overdue, None] / 20  # near places first, but none waits for ever
         return int(lookouts.flat[cost.argmin()]) if np.isfinite(cost.min()) else None
 
-    def _arrives_facing(self, start: int, lookouts: Ints, patches: Ints) -> Mask:
+    def _run_ups(self, start: int, lookouts: Ints, patches: Ints) -> Floats:
+        """A lookout that the robot would reach facing away is a last resort: the further off, the better a run-up."""
         floor, points = self.floor, self.floor.viewpoint_points
-        heading = points[lookouts] - points[np.maximum(floor.roadmap.next_hop[start, lookouts], 0)]
-        offset = floor.patch_points[patches, None] - points[lookouts]
-        lengths = np.linalg.norm(heading, axis=2) * np.linalg.norm(offset, axis=2)
-        ahead = (heading * offset).sum(axis=2) > lengths * np.cos(floor.sensor.half_angle / 2)
-        return np.asarray(ahead & (lookouts != start))
+        arrival = points[lookouts] - points[np.maximum(floor.roadmap.next_hop[start, lookouts], 0)]
+        further = np.linalg.norm(floor.patch_points[patches] - points[lookouts], axis=-1) / floor.robot.speed
+        run_ups = np.where(self._faces(arrival, lookouts, patches), 0, floor.lap - 3 * further)
+        return np.where(lookouts == start, np.inf, run_ups)
+
+    def _faces(self, directions: Floats, viewpoints: Ints | int, patches: Ints) -> Mask:
+        """Is each patch well within the field of view?"""
+        floor = self.floor
+        offsets = floor.patch_points[patches] - floor.viewpoint_points[viewpoints]
+        lengths = np.linalg.norm(directions, axis=-1) * np.linalg.norm(offsets, axis=-1)
+        ahead = (directions * offsets).sum(axis=-1) >= lengths * np.cos(floor.sensor.half_angle / 2)
+        return np.asarray(ahead | (floor.sensor.half_angle >= 3.14))

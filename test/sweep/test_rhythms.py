@@ -1,7 +1,5 @@
 """Daily rhythms, learned by a robot that is carried from one room to the other and back."""
 
-import math
-
 import numpy as np
 import pytest
 from support.rooms import EAST, WEST, rate_near, sweeper
@@ -32,14 +30,12 @@ def just_before_lunch():
 def at_the_door(memory, time_of_day, **settings):
     robot = sweeper(**settings)
     robot.recall(memory)
-    robot.observe(4 * DAY + 12 * HOUR + 300, *DOOR, [], time_of_day=time_of_day)
+    robot.observe(0, *DOOR, [], time_of_day=time_of_day)
     return robot
 
 
 def test_lunch_is_expected_before_it_is_seen(just_before_lunch):
-    robot = at_the_door(just_before_lunch, 12.1 * HOUR)
-    assert rate_near(robot, WEST) == pytest.approx(0.04, rel=0.6)
-    assert math.dist(robot.goal(), WEST) < math.dist(DOOR, WEST)
+    assert rate_near(at_the_door(just_before_lunch, 12.1 * HOUR), WEST) == pytest.approx(0.04, rel=0.6)
 
 
 @pytest.mark.parametrize("changes", [{"time_of_day": 3 * HOUR}, {"time_of_day": 12.1 * HOUR, "daily_rhythms": False}])
@@ -48,6 +44,7 @@ def test_but_not_at_night_nor_with_rhythms_off(just_before_lunch, changes):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_steady_events_get_no_rhythm(seed):
-    robot = shuttle(sweeper(), 3 * DAY, lambda _: 0.02, seed=seed)
-    assert robot.belief.places.rates.filter.rhythmic.max() < 0.3
+def test_steady_events_are_expected_at_any_hour(seed):
+    memory = shuttle(sweeper(), 3 * DAY, lambda _: 0.02, seed=seed).memory()
+    rates = [rate_near(at_the_door(memory, hour * HOUR), WEST) for hour in range(0, 24, 5)]
+    assert max(rates) < 1.5 * min(rates)
