@@ -1,5 +1,7 @@
 """Daily rhythms, learned by a robot that is carried from one room to the other and back."""
 
+import itertools
+
 import numpy as np
 import pytest
 from support.rooms import EAST, WEST, rate_near, sweeper
@@ -8,13 +10,17 @@ HOUR, DAY = 3600, 86_400
 DOOR = 9.0, 7.2
 
 
-def shuttle(robot, until, west_rate, east_rate=0.004, seed=0):
-    """Each room is seen for 20 s in every two minutes, and holds the events since the last visit."""
-    rng = np.random.default_rng(seed)
-    for t in range(0, until, 60):
-        place, rate = (WEST, west_rate(t % DAY / HOUR)) if t % 120 else (EAST, east_rate)
-        robot.observe(t, *place, [place] * rng.poisson(120 * rate))
+def shuttle(robot, until, west_rate, seed=0):
+    """Each visit lasts 20 s and finds the events since the last. Gaps vary, which shows that none vanish."""
+    rng, t, visited = np.random.default_rng(seed), 0.0, {WEST: 0.0, EAST: 0.0}
+    for place in itertools.cycle(visited):
+        t += rng.uniform(30, 200)
+        if t > until:
+            break
+        rate = west_rate(t % DAY / HOUR) if place == WEST else 0.004
+        robot.observe(t, *place, [place] * rng.poisson((t - visited[place]) * rate))
         robot.observe(t + 20, *place, [])
+        visited[place] = t
     return robot
 
 
@@ -24,7 +30,7 @@ def lunch(hour):
 
 @pytest.fixture(scope="module")
 def just_before_lunch():
-    return shuttle(sweeper(), 4 * DAY + 12 * HOUR, lunch).memory()
+    return shuttle(sweeper(), 4 * DAY + 11.8 * HOUR, lunch).memory()
 
 
 def at_the_door(memory, time_of_day, **settings):
@@ -46,5 +52,5 @@ def test_but_not_at_night_nor_with_rhythms_off(just_before_lunch, changes):
 @pytest.mark.parametrize("seed", range(2))
 def test_steady_events_are_expected_at_any_hour(seed):
     memory = shuttle(sweeper(), 3 * DAY, lambda _: 0.02, seed=seed).memory()
-    rates = [rate_near(at_the_door(memory, hour * HOUR), WEST) for hour in range(0, 24, 5)]
-    assert max(rates) < 1.5 * min(rates)
+    for hour in range(0, 24, 5):
+        assert rate_near(at_the_door(memory, hour * HOUR), WEST) == pytest.approx(0.02, rel=0.3)
