@@ -9,6 +9,7 @@ from sweeper_cli.escape.benchmark import benchmark_escape, benchmark_homing
 from sweeper_cli.escape.guide import guide
 from sweeper_cli.escape.trip import escape
 from sweeper_cli.report.command import report
+from sweeper_cli.speed.benchmark import benchmark_speed
 from sweeper_cli.sweep.benchmark import benchmark_sweep
 from sweeper_cli.sweep.demo import demo
 from sweeper_cli.sweep.simulate import simulate
@@ -17,7 +18,7 @@ from sweeper_cli.world import world
 from sweeper_common.errors import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-benchmark = typer.Typer(no_args_is_help=True, help="Score policies over many seeds.")
+benchmark = typer.Typer(no_args_is_help=True, help="Score policies over many seeds, or time each feature.")
 
 app.command()(demo)
 app.command()(simulate)
@@ -30,6 +31,7 @@ app.command()(world)
 benchmark.command("sweep")(benchmark_sweep)
 benchmark.command("escape")(benchmark_escape)
 benchmark.command("homing")(benchmark_homing)
+benchmark.command("speed")(benchmark_speed)
 app.add_typer(benchmark, name="benchmark")
 
 

@@ -74,3 +74,8 @@ def save_homing_benchmark(path: Path, subtitle: str, summary: Mapping[str, Any],
         section("Which trips went worst?", hint, listing),
     ]
     save_page(path, "Homing benchmark", subtitle, parts)
+
+
+def save_speed_benchmark(path: Path, subtitle: str, tables: Sequence[Table]) -> None:
+    answer = "Figures are CPU time, so they leave out waiting for the disk, the network and other programs."
+    save_page(path, "Speed benchmark", subtitle, [section("What does each feature cost?", answer, *map(table, tables))])

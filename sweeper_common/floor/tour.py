@@ -7,20 +7,20 @@ from scipy import sparse
 
 from sweeper_common.arrays import Floats, Ints, Mask, compiled
 
-SWEEPS = 60  # of each annealing
+# Each sweep of an annealing tries all pairs of stops, so a tour of over 400 gets fewer sweeps.
+FEWEST_SWEEPS, MOST_SWEEPS, MOST_PAIRS = 5, 60, 10_000_000
 
 
 def coverage_tour(seconds: Floats, sight: sparse.csr_matrix, lookouts: Ints) -> Ints:
     """`sight` is [viewpoint, patch], and `lookouts` lists each patch's viewpoints."""
     tour = _cover(sight, lookouts)
     rng = np.random.default_rng(0)
+    sweeps = int(np.clip(MOST_PAIRS / len(tour) ** 2, FEWEST_SWEEPS, MOST_SWEEPS))
     for heat in (0.6, 0.2, 0.1, 0.0):  # first temperatures, as shares of the usual distance between neighbours
-        between, order = (
-            seconds[np.ix_(tour, tour)],
-            np.arange(len(tour), dtype=np.uint32),
-        )  # unsigned indices are quicker
-        gaps = np.where(np.eye(len(tour), dtype=bool), between.max(), between).min(axis=1)
-        _untangle(order, between, np.linspace(heat * gaps.mean(dtype=float), 0, SWEEPS), rng)
+        between = seconds[tour].take(tour, axis=1)
+        np.fill_diagonal(between, between.max())
+        order = np.arange(len(tour), dtype=np.uint32)  # unsigned indices are quicker
+        _untangle(order, between, np.linspace(heat * between.min(axis=1).mean(dtype=float), 0, sweeps), rng)
         tour = tour[order]
         for _ in range(2):
             tour = _tighten(tour, seconds, sight.indptr, sight.indices)
