@@ -2,7 +2,7 @@
 # `sweeper simulate --params` reads the same file, so a change can be tried without a robot.
 sweeper_node:
   ros__parameters:
-    policy: deep_r           # or planner, adt_greedy, coverage
+    policy: deep_r           # or planner, dps_max, adt_greedy, coverage
     max_revisit: 0.0         # s; every place is seen this often. 0 is eight laps, .inf is no limit
 
     # The robot

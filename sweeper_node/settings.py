@@ -12,11 +12,12 @@ Weight = Annotated[float, Field(ge=0, le=MOST_WEIGHT)]
 
 
 class SweeperSettings(RobotSettings):
-    policy: Literal["deep_r", "planner", "adt_greedy", "coverage"] = Field(
+    policy: Literal["deep_r", "planner", "dps_max", "adt_greedy", "coverage"] = Field(
         "deep_r",
-        description="deep_r is the trained network, planner the same beliefs without it; the rest are baselines.",
+        description="deep_r is the trained network, planner the same beliefs without it, "
+        "dps_max a network that you train for one map; the rest are baselines.",
     )
-    model: str = Field("", description="An ONNX file from `sweeper train`. Empty means the shipped network.")
+    model: str = Field("", description="An ONNX file from `sweeper train`. Empty means the shipped one of deep_r.")
     max_revisit: float = Field(
         0.0,
         ge=0,

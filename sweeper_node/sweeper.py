@@ -22,6 +22,8 @@ from sweeper_node.planning.revisit import RevisitLimit
 from sweeper_node.policies.adt_greedy import AdtGreedy
 from sweeper_node.policies.coverage import Coverage
 from sweeper_node.policies.deep_r import QNetwork
+from sweeper_node.policies.dps_max.network import MapNetwork
+from sweeper_node.policies.dps_max.policy import CellCritic, DpsMax
 from sweeper_node.policies.lookahead import Critic, Lookahead, route_worth
 from sweeper_node.policies.policy import Decision, Policy, Situation
 from sweeper_node.settings import MOST_WEIGHT, SweeperSettings
@@ -34,7 +36,7 @@ STOPS_SHORT, STANDSTILL = 0.75, 3.0  # metres, seconds
 
 
 class Sweeper:
-    """Metres, seconds and radians, in the map's frame. `critic` replaces the one that `settings.policy` names."""
+    """Metres, seconds and radians, in the map's frame. A critic replaces the one that `settings` name."""
 
     def __init__(
         self,
@@ -42,9 +44,12 @@ class Sweeper:
         settings: SweeperSettings,
         keepout: OccupancyMap | None = None,
         critic: Critic | None = None,
+        cell_critic: CellCritic | None = None,
     ) -> None:
         self.settings = settings
         self._critic = critic or (QNetwork.load(settings.model) if settings.policy == "deep_r" else route_worth)
+        if settings.policy == "dps_max":
+            self._cell_critic = cell_critic or MapNetwork.load(settings.model, occupancy)
         self._rng, self._backoff = np.random.default_rng(settings.seed), Backoff()
         self._map, self._keepout = occupancy, keepout
         self._robot = RobotSettings.part_of(settings)
@@ -180,6 +185,11 @@ class Sweeper:
             self._decision = None
         return None
 
+    @property
+    def maps(self) -> tuple[OccupancyMap, OccupancyMap | None]:
+        """The latest map and keepout mask."""
+        return self._map, self._keepout
+
     def event_rate(self) -> Floats:
         """The believed events per second and square metre, on `floor.grid`; NaN off the floor."""
         pitch = self.floor.patches.stride * self.floor.grid.resolution
@@ -235,6 +245,8 @@ class Sweeper:
                 self._policy = Coverage(floor)
             case "adt_greedy":
                 self._policy = AdtGreedy(self.belief)
+            case "dps_max":
+                self._policy = DpsMax(self.belief, self._cell_critic)
             case "deep_r" | "planner":
                 self._policy = Lookahead(self.belief, self._critic, self._limit, self._rng)
 

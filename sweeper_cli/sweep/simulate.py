@@ -22,7 +22,9 @@ def simulate(
     map_file: options.MapFile = None,
     params: options.Params = None,
     scenario: Annotated[str, typer.Option(metavar="NAME|FILE", help="A shipped scenario, or your own.")] = "dust",
-    policy: Annotated[str | None, typer.Option(help="deep_r (the default), planner, adt_greedy or coverage.")] = None,
+    policy: Annotated[
+        str | None, typer.Option(help="deep_r (the default), planner, dps_max, adt_greedy or coverage.")
+    ] = None,
     model: Annotated[str | None, typer.Option(metavar="FILE.onnx", help="A network from `sweeper train`.")] = None,
     hours: options.Hours = 8,
     seed: Annotated[int | None, typer.Option(help="Fixes the events and the sweeper's choices.")] = None,

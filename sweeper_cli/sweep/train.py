@@ -1,8 +1,12 @@
 """`sweeper train`."""
 
-from importlib.util import find_spec
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,8 +14,14 @@ from sweeper_cli import output
 from sweeper_cli.sweep import options
 from sweeper_common.errors import InputError
 
+if TYPE_CHECKING:
+    from sweeper_node.training.run import Run
+
+SettingsOf = Callable[[Any], Any]  # from a class of settings, to those that the command gives
+
 
 def train(
+    policy: Annotated[str, typer.Option(help="deep_r, for every map, or dps_max, for one.")] = "deep_r",
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the run is kept; it resumes from there.")] = Path(
         "sweeper-output/training"
     ),
@@ -20,38 +30,67 @@ def train(
         list[str] | None, typer.Option("--scenario", metavar="NAME|FILE", help="May be repeated.")
     ] = None,
     params: options.Params = None,
-    settings: Annotated[Path | None, typer.Option(metavar="FILE", help="YAML with training settings.")] = None,
+    settings: options.TrainingFile = None,
     shifts: Annotated[int | None, typer.Option(help="Simulated shifts to learn from.")] = None,
-    laps: Annotated[float, typer.Option(min=0.1, max=1000, help="The length of a shift, in coverage laps.")] = 12,
+    laps: Annotated[
+        float | None,
+        typer.Option(min=0.1, max=1000, help="The length of a shift in coverage laps: 12, or 3 for dps_max."),
+    ] = None,
     seed: Annotated[int | None, typer.Option()] = None,
     device: options.Device = "cpu",
     jobs: output.Jobs = None,
 ) -> None:
-    """Train a network for deep_r. The floor plans, scenarios and robot that you do not give are generated."""
-    if not all(map(find_spec, ("torch", "onnx", "safetensors"))):
-        raise InputError("training needs torch, onnx and safetensors: run `pip install '.[train]'` in the checkout")
-    from sweeper_common.floor import RobotSettings
-    from sweeper_common.maps import load_map
-    from sweeper_common.settings import read_yaml, validate
-    from sweeper_node.training.deep_r.settings import TrainingSettings
-    from sweeper_node.training.deep_r.trainer import Trainer
-    from sweeper_sim.sweep import load_scenario
-    from sweeper_sim.sweep.environment import TrainingGround
-
-    given = {key: value for key, value in {"shifts": shifts, "seed": seed}.items() if value is not None}
-    checked = validate(
-        TrainingSettings, (read_yaml(settings) if settings else {}) | given, settings or "the command line"
-    )
-    robot = RobotSettings.part_of(options.node_settings(params)) if params else None
-    ground = TrainingGround(tuple(map(load_map, maps or ())), tuple(map(load_scenario, scenarios or ())), robot, laps)
+    """Train a network. For deep_r, the floor plans, scenarios and robot that you do not give are generated."""
+    options.need_torch()
+    trainer_of = {"deep_r": _deep_r, "dps_max": _dps_max}.get(policy.lower())
+    if trainer_of is None:
+        raise InputError(f"--policy is '{policy}', but only deep_r and dps_max have a network to train")
+    settings_of = partial(options.training_settings, file=settings, shifts=shifts, seed=seed)
+    trainer = trainer_of(maps or [], scenarios or [], params, laps, settings_of)(out, device)
     output.make_folder(out)
-    trainer = Trainer(ground, checked, out, device)
     with output.progress_bars() as bars:
-        bar, reported = bars.add_task("shifts", total=checked.shifts, completed=trainer.shifts_done), 0
+        bar, reported = bars.add_task("shifts", total=trainer.settings.shifts, completed=trainer.shifts_done), 0
         for done in trainer.run(jobs):
             bars.update(bar, completed=done)
             for point in trainer.record["curve"][reported:]:
                 gain = point[f"dps_over_{trainer.rival}"]
                 bars.console.print(f"after {point['shifts']} shifts: {gain:.3f} × {trainer.rival}")
                 reported += 1
-    print(f"The network is {trainer.model}. Use it with `sweeper simulate --model`, or the node's `model` parameter.")
+    usage = f"`sweeper simulate --policy {policy.lower()} --model`, or the node's `policy` and `model` parameters"
+    print(f"The network is {trainer.model}. Use it with {usage}.")
+
+
+def _deep_r(
+    maps: list[Path], scenarios: list[str], params: Path | None, laps: float | None, settings: SettingsOf
+) -> Callable[[Path, str], Run]:
+    from sweeper_common.floor import RobotSettings
+    from sweeper_common.maps import load_map
+    from sweeper_node.training.deep_r.settings import TrainingSettings
+    from sweeper_node.training.deep_r.trainer import Trainer
+    from sweeper_sim.sweep import load_scenario
+    from sweeper_sim.sweep.environment import TrainingGround
+
+    robot = RobotSettings.part_of(options.node_settings(params)) if params else None
+    ground = TrainingGround(
+        tuple(map(load_map, maps)), tuple(map(load_scenario, scenarios)), robot, laps or TrainingGround.laps
+    )
+    return partial(Trainer, ground, settings(TrainingSettings))
+
+
+def _dps_max(
+    maps: list[Path], scenarios: list[str], params: Path | None, laps: float | None, settings: SettingsOf
+) -> Callable[[Path, str], Run]:
+    from sweeper_node.training.dps_max.settings import DpsMaxSettings
+    from sweeper_node.training.dps_max.trainer import DpsMaxTrainer
+    from sweeper_sim.slides.site import TrainingSite
+
+    if len(maps) > 1 or len(scenarios) != 1:
+        raise InputError("dps_max learns where events happen on one map; give one --scenario, and at most one --map")
+    trial = options.trial_of(maps[0] if maps else None, params, scenarios[0], hours=1)
+    if not any(source.places or source.kind == "litter" for source in trial.scenario.sources):
+        print(
+            "This scenario's spots move with every shift, so dps_max cannot learn them. Give it 'places'.",
+            file=sys.stderr,
+        )
+    site = TrainingSite(trial, laps or TrainingSite.laps)
+    return partial(DpsMaxTrainer, site, settings(DpsMaxSettings))

@@ -22,6 +22,7 @@ from sweeper_node.patrol.settings import NodeSettings
 from sweeper_node.patrol.status import Status, error, warn
 from sweeper_node.patrol.store import State, Store
 from sweeper_node.policies.deep_r import QNetwork
+from sweeper_node.policies.dps_max.network import MapNetwork
 
 DUTY = 0.03  # the share of a core that following the costmap may take
 RETRY_SECONDS, LONGEST_LAG = 5.0, 120.0
@@ -45,6 +46,8 @@ class Planner:
     def __init__(self, settings: NodeSettings, store: Store | None) -> None:
         if settings.policy == "deep_r":
             QNetwork.load(settings.model)  # a bad model is refused at start, not once a map has come
+        elif settings.policy == "dps_max":
+            MapNetwork.load(settings.model)
         self.settings, self._store = settings, store
         self._plan: Plan | None = None
         self._job: Future[Plan] | None = None

@@ -9,7 +9,18 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-GREEDY_WITHIN = 0.01  # the slides' delta
+
+class Gate(NamedTuple):
+    """A transition moves rho if its value is within `delta` of the best.
+
+    Line 12 takes the best of the next state. R-learning (Schwartz, 1993) takes that of the same one.
+    """
+
+    delta: float
+    of_next_state: bool
+
+
+SAME_STATE = Gate(0.01, of_next_state=False)
 
 
 class Batch(NamedTuple):
@@ -26,11 +37,13 @@ class Learner(nn.Module):
 
     rho: Tensor
 
-    def __init__(self, network: nn.Module, tasks: int, rho_step: float, weight_decay: float = 0.0) -> None:
+    def __init__(
+        self, network: nn.Module, tasks: int, rho_step: float, weight_decay: float = 0.0, gate: Gate = SAME_STATE
+    ) -> None:
         super().__init__()
         self.network, self.target = network, copy.deepcopy(network).requires_grad_(False)
         self.register_buffer("rho", torch.zeros(tasks))
-        self.rho_step = rho_step
+        self.rho_step, self.gate = rho_step, gate
         self.optimiser = torch.optim.AdamW(network.parameters(), weight_decay=weight_decay, fused=True)
 
     def refresh_target(self) -> None:
@@ -53,8 +66,7 @@ class Learner(nn.Module):
         self.optimiser.step()
 
         with torch.no_grad():
-            # Only near-greedy actions move rho. The slides compare with the next state's best; R-learning, this one's.
-            greedy = values.max(dim=1).values - taken < GREEDY_WITHIN
+            greedy = ((q_max if self.gate.of_next_state else values.max(dim=1).values) - taken).abs() < self.gate.delta
             errors = (target - taken)[greedy]
             totals, counts = (
                 torch.zeros_like(self.rho).index_add_(0, batch.task[greedy], x)

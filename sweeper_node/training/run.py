@@ -84,6 +84,10 @@ class Run(ABC):
         """As of the last checkpoint."""
         return int(self.record["curve"][-1]["shifts"]) if self.record["curve"] else 0
 
+    def mismatch(self, record: dict[str, Any]) -> str | None:
+        """The key in which another run's record differs from this one's, if any."""
+        return next((key for key in ("format", "environment", "settings") if record[key] != self.record[key]), None)
+
     def run(self, jobs: int | None = 1) -> Iterator[int]:
         """Train to the end, yielding the number of shifts done after each. `jobs` of None is every core.
 
@@ -158,9 +162,8 @@ class Run(ABC):
                 record = json.loads(file.metadata()["record"])
         except (SafetensorError, KeyError, TypeError, ValueError) as error:
             raise InputError(f"{self.checkpoint} is damaged or is not a checkpoint; {remedy}") from error
-        for key in ("format", "environment", "settings"):
-            if record[key] != self.record[key]:
-                raise InputError(f"{self.checkpoint} comes from a run with the {key} {record[key]}; {remedy}")
+        if key := self.mismatch(record):
+            raise InputError(f"{self.checkpoint} comes from a run with the {key} {record[key]}; {remedy}")
         self.record, tensors, adam = record, load_file(self.checkpoint), self.learner.optimiser.state_dict()
         for key in [key for key in tensors if key.startswith("adam.")]:
             _, index, name = key.split(".")

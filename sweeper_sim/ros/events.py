@@ -47,6 +47,10 @@ class EventsNode(SettingsNode[EventSettings]):
         keepout = load_map(settings.keepout) if settings.keepout else None
         floor = Floor(load_map(settings.map), robot_settings(settings.params_file), keepout)
         self._world = EventWorld(floor, load_scenario(settings.scenario), settings.seed)
+        if self._world.scenario.doors:
+            raise InputError(
+                f"only `sweeper simulate` moves doors; take 'doors' out of the scenario {settings.scenario}"
+            )
         self._began_at: float | None = None
         self._tick = -1
         self._topics = {

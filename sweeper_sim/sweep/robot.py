@@ -2,7 +2,7 @@
 
 import math
 
-from sweeper_common.arrays import Point
+from sweeper_common.arrays import Mask, Point
 from sweeper_common.floor import Floor
 from sweeper_common.floor.paths import shortest_path
 
@@ -12,7 +12,7 @@ ROLLING_TURN = math.pi / 4  # radians that a base turns without slowing; the res
 class Robot:
     def __init__(self, floor: Floor, start: Point) -> None:
         self.floor, self.position, self.heading = floor, start, 0.0
-        self.metres = 0.0
+        self.metres, self._drivable = 0.0, floor.drivable
         self._corners: list[Point] = []  # the way ahead, last first
         self._spare = 0.0  # seconds left over on arrival, so that a goal between ticks costs no waiting
 
@@ -30,8 +30,12 @@ class Robot:
         if self._corners and self._corners[0] == goal:
             return
         start, end = self._drivable_cell(self.position), self._drivable_cell(goal)
-        corners = shortest_path(floor.drivable, start, end, floor.robot.diagonal_moves)
+        corners = shortest_path(self._drivable, start, end, floor.robot.diagonal_moves)
         self._corners = [floor.point(cell) for cell in corners[:0:-1].tolist() or [end]]
+
+    def keep_to(self, drivable: Mask) -> None:
+        """A door has moved. The robot stops until it is given a goal again."""
+        self._drivable, self._corners = drivable, []
 
     def advance(self, seconds: float) -> None:
         robot, left = self.floor.robot, min(self._spare, seconds) + seconds
@@ -60,6 +64,6 @@ class Robot:
         floor = self.floor
         for east, north in ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)):  # a taut path can clip a cell's corner
             cell = floor.cell(point[0] + east * floor.grid.resolution, point[1] + north * floor.grid.resolution)
-            if floor.drivable.flat[cell]:
+            if self._drivable.flat[cell]:
                 return cell
         return int(floor.viewpoints[floor.viewpoint_at(floor.cell(*point))])

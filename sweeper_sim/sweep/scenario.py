@@ -52,10 +52,19 @@ class Detector(Settings):
     position_noise: float = Field(0, ge=0, le=10, description="Standard deviation of a reported position, metres.")
 
 
+class Door(Settings):
+    box: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat] = Field(
+        description="The doorway, which the map shows open: [x_min, y_min, x_max, y_max]."
+    )
+    open_chance: float = Field(0.1, ge=0, le=1, description="The chance of being open, each time that it is drawn.")
+    every: float = Field(1800, ge=120, description="Seconds between draws.")
+
+
 class Scenario(Settings):
     description: str = ""
     sources: list[Source] = Field(min_length=1, max_length=100)
     detector: Detector = Detector()
+    doors: list[Door] = Field([], max_length=100)
 
 
 def scenario_names() -> list[str]:

@@ -10,10 +10,12 @@ import numpy as np
 from sweeper_common.arrays import Floats, Point
 from sweeper_common.maps import Grid
 from sweeper_node import Sweeper
+from sweeper_sim.sweep.doors import Doors
 from sweeper_sim.sweep.robot import Robot
 from sweeper_sim.sweep.world import EventWorld
 
 PROGRESS_EVERY = 600  # simulated seconds
+DOORS_EVERY = 20  # simulated seconds
 ROUTE_POINTS = 100_000  # a longer shift's route is thinned out
 
 
@@ -62,10 +64,18 @@ def run_shift(
     robot, thinning = Robot(world.floor, world.start), math.ceil(seconds / ROUTE_POINTS)
     route, found = [], []
     goal: Point | None = None
+    (occupancy, keepout), radius = sweeper.maps, world.floor.robot.robot_radius
+    doors = Doors(world.scenario.doors, occupancy, keepout, radius, world.seed) if world.scenario.doors else None
     for t in range(seconds + 1):
         if t == seconds:  # before the last look, at which spots may move without having made any event
             true_rates = world.rates()
         x, y, heading = robot.pose
+        if doors and t % DOORS_EVERY == 0:
+            if doors.move(t, robot.position):
+                robot.keep_to(doors.ground.drivable)
+                world.clear, goal = doors.ground.free, None
+            if goal is None or not np.array_equal(sweeper.floor.drivable, doors.ground.drivable):
+                sweeper.update_map(doors.occupancy, keepout)  # again and again, as it puts off a small change
         detections, people = world.look(float(t), x, y, heading)
         sweeper.observe(t, x, y, detections, people, heading)
         if (chosen := sweeper.goal()) != goal:
@@ -83,7 +93,7 @@ def run_shift(
         mean_delay=world.delay / max(world.detected, 1),
         worst_gap=sweeper.worst_gap(),
         metres=robot.metres,
-        lap=sweeper.floor.lap,
+        lap=world.floor.lap,
         grid=sweeper.floor.grid,
         learned_rates=sweeper.event_rate(),
         patches=_patches(sweeper, world, true_rates, seconds),

@@ -23,7 +23,8 @@ class EventWorld:
     """
 
     def __init__(self, floor: Floor, scenario: Scenario, seed: int) -> None:
-        self.floor, self.scenario = floor, scenario
+        self.floor, self.scenario, self.seed = floor, scenario, seed
+        self.clear = floor.free  # the cells that sight passes through; a shut door takes some away
         self._rng, self._noise = (np.random.default_rng([seed, stream]) for stream in range(2))
         self.start = floor.point(self._rng.choice(np.flatnonzero(floor.drivable)))
         self.sources = [(Walkers if s.kind == "litter" else Sites)(floor, s, self._rng) for s in scenario.sources]
@@ -41,12 +42,12 @@ class EventWorld:
         eye, heading = floor.cell(x, y), heading - floor.grid.origin[2]
         self._admit(t)
         before = self._waiting
-        self._waiting, found = _sweep(self._events, before, self._piles, t, floor.free, floor.sensor, eye, heading)
+        self._waiting, found = _sweep(self._events, before, self._piles, t, self.clear, floor.sensor, eye, heading)
         detections = self._detect(found, t) if found else []
         if detector.false_rate:
             detections += self._imagine(self._noise.poisson(detector.false_rate * max(t - self._now, 0)), eye, heading)
         self._now = t
-        people = (cell for cell in self._people_cells(t) if sees(floor.free, floor.people_sensor, eye, heading, cell))
+        people = (cell for cell in self._people_cells(t) if sees(self.clear, floor.people_sensor, eye, heading, cell))
         return detections, [floor.point(cell) for cell in people]
 
     def waiting(self) -> list[Point]:
@@ -109,7 +110,7 @@ class EventWorld:
         for _ in range(count):
             offsets = self._noise.uniform(-1, 1, (50, 2)) * floor.robot.sensor_range
             cells = (floor.cell(x + east, y + north) for east, north in offsets)
-            points.append(floor.point(next((c for c in cells if sees(floor.free, floor.sensor, eye, heading, c)), eye)))
+            points.append(floor.point(next((c for c in cells if sees(self.clear, floor.sensor, eye, heading, c)), eye)))
         return points
 
 

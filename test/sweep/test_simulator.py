@@ -75,7 +75,7 @@ def test_a_poor_detector(floor):
     assert len(times) - world.detected == pytest.approx(250, rel=0.2)
 
 
-@pytest.mark.parametrize("name", scenario_names())
+@pytest.mark.parametrize("name", [name for name in scenario_names() if name != "doors"])  # it fits only the apartment
 def test_events_do_not_depend_on_the_robot(floor, name):
     worlds = [EventWorld(floor, load_scenario(name), seed=3) for _ in range(2)]
     for t in range(1500):

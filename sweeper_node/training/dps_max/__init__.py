@@ -1,0 +1,1 @@
+"""Trains the network of `dps_max`, which serves one map."""
