@@ -30,8 +30,8 @@ class Belief:
                 self.tally[patch] += 1
                 self.importance.record(patch, weight)
                 if not self.people.claim(t, patch):
-                    self.places.record(t, patch, point)
-        self.places.observe(t, self.watch.look(t, eye, heading))
+                    self.places.record(t, patch, point, self.floor.point(eye))
+        self.places.observe(t, eye, heading)
 
     def forecast(self, t: float, times: Floats, horizon: float) -> tuple[Sites, Prizes]:
         # Litter that nobody was seen to drop is learned as a place's own, so discount places as people's share grows.

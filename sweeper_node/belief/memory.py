@@ -18,6 +18,7 @@ def _by_patch(belief: Belief) -> Memory:
     watch, places, state = belief.watch, belief.places, belief.places.rates.filter
     return {
         "seen": watch.seen,
+        "cleared": watch.cleared,
         "covered": watch.covered,
         "excused": watch.excused,
         "longest_gap": watch.longest_gap,
@@ -44,6 +45,7 @@ def remember(belief: Belief) -> Memory:
         "patches": belief.floor.patch_points,
         "log_likelihood": np.log(places.rates.filter.likelihood + 1e-30).astype(np.float16),
         "priors": places.rates.priors.copy(),
+        "detector": places.detector.tallies.copy(),
         "slot": np.array([places.rates.rhythms.slot]),
         "finds": np.array(finds).reshape(-1, 3),
         "rests": np.array(people.rests).reshape(-1, 2),
@@ -68,13 +70,15 @@ def restore(belief: Belief, memory: Mapping[str, NDArray[Any]], t: float) -> Non
             known[patch], source[patch], heirs[patch] = True, old, old
 
     for name, values in _by_patch(belief).items():
-        if name in ("seen", "covered", "settled"):
+        if name in ("seen", "cleared", "covered", "settled"):
             values += t
         values[known] = memory[name][source[known]]
     places.rates.filter.likelihood[known] = np.exp(memory["log_likelihood"][source[known]].astype(np.float32))
     places.rates.priors = memory["priors"].copy()
+    places.detector.tallies[:] = memory["detector"]
+    places.detector.refit()
     for patch, old in heirs.items():
-        belief.watch.pin(patch, floor.cell(*places.centroids[patch].tolist()))
+        belief.watch.pin(patch, floor.cell(*places.centroids[patch].tolist()), places.detector.reach)
         for _, looked, found in memory["finds"][memory["finds"][:, 0] == old].tolist():
             places.clocks[patch].add(looked, found)
     places.rates.rhythms.slot = int(memory["slot"][0])

@@ -91,7 +91,8 @@ class People:
             self.add_rest(point)
         track.time, track.point, track.patch, track.viewpoint = t, point, patch, viewpoint
 
-        self.watch.pin(patch, cell)
+        if cell != self.watch.spots[patch]:
+            self.watch.pin(patch, cell)
         if track.resting and t - self.watch.seen[patch] <= elapsed:
             self.watched += elapsed
         fresh = self._passed[patch] > self.watch.seen[patch]

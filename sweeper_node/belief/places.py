@@ -4,43 +4,68 @@ import math
 from collections import defaultdict
 
 import numpy as np
+from scipy import special
 
 from sweeper_common.arrays import Floats, Ints, Point, compiled
 from sweeper_node.belief.clocks import Clock, foresee
+from sweeper_node.belief.detector import Detector
 from sweeper_node.belief.forecast import BONUS, STOCK, Blocks, Prizes, Sites
-from sweeper_node.belief.kinds import KINDS, Tables, gap_bin, tables
+from sweeper_node.belief.kinds import KINDS, ODDITIES, RATES, Tables, gap_bin, tables
 from sweeper_node.belief.rates import Filter, RateBelief
 from sweeper_node.belief.watch import Watch
 
 MOST_SITES = 40
 REVIEW_EVERY = 0.15  # laps
 PAYOFF = 2.0  # laps of a place's events that discovering it is worth
+CENTROID_MEMORY = 24  # detections
+LEAST_SCATTER = 0.05  # metres
+NEW_PLACE = 2e-4  # the fit of a report to a place that is not yet known
 SINGLE_FILE = np.array([kind.bound == 1 for kind in KINDS])
 
 
 class Places:
     def __init__(self, watch: Watch, blocks: Blocks) -> None:
         self.watch, self.blocks, self.floor = watch, blocks, watch.floor
-        self.rates = RateBelief(self.floor, watch.seen)
+        self.rates, self.detector = RateBelief(self.floor, watch.seen), Detector(self.floor)
         self.found: Ints = np.zeros(len(watch.seen), np.int64)
         self.centroids: Floats = self.floor.patch_points.copy()  # of each patch's recent events
         self.clocks: defaultdict[int, Clock] = defaultdict(Clock)
         self.curiosity: Floats = np.zeros(len(watch.seen))  # about each patch, at the last forecast
         self._review_at, self._reviewed = -math.inf, math.inf
 
-    def record(self, t: float, patch: int, point: Point) -> None:
-        """Take a detection, before the look that made it."""
+    def record(self, t: float, patch: int, point: Point, eye: Point) -> None:
+        """Take a detection, before the look from `eye` that made it."""
+        watch, detector, state = self.watch, self.detector, self.rates.filter
+        detector.note_distance(math.dist(point, eye))
+        patch = patch if detector.scatter < LEAST_SCATTER else self._likeliest_place(t, patch, point, eye)
+        if self.found[patch] > 2 and not state.counts[patch] and t - state.settled[patch] > 8 * detector.visit:
+            detector.note_delay(max(t - state.opened[patch], 0))
         self.found[patch] += 1
-        self.centroids[patch] += (point - self.centroids[patch]) / min(self.found[patch], 8)
-        self.watch.pin(patch, self.floor.cell(*self.centroids[patch].tolist()))
-        self.clocks[patch].add(self.watch.seen[patch], t)
-        self.watch.seen[patch] = t
+        self.centroids[patch] += (point - self.centroids[patch]) / min(self.found[patch], CENTROID_MEMORY)
+        watch.pin(patch, self.floor.cell(*self.centroids[patch].tolist()), detector.reach)
+        self.clocks[patch].add(watch.seen[patch], t)
+        watch.seen[patch] = t
+        if detector.thoroughness == 1:  # even if the look itself narrowly misses the spot
+            watch.cleared[patch] = t
         self.rates.count(t, patch)
         if self.found[patch] == 1:  # a new place says something about its neighbours
-            self._review_at = min(self._review_at, t + self.floor.robot.sensor_range / self.floor.robot.speed)
+            self._review_at = min(self._review_at, t + detector.visit)
 
-    def observe(self, t: float, view: Ints) -> None:
-        self.rates.observe(t, view, self.watch.seen)
+    def _likeliest_place(self, t: float, patch: int, point: Point, eye: Point) -> int:
+        """A scattered report belongs to the known place that best explains it: near, in range, and due an event."""
+        known, state, scatter = np.flatnonzero(self.found), self.rates.filter, self.detector.scatter
+        errors = np.linalg.norm(self.centroids[known] - point, axis=1) / scatter
+        beyond = np.linalg.norm(self.centroids[known] - eye, axis=1) - self.floor.robot.sensor_range
+        in_range = special.ndtr(-beyond / scatter * np.sqrt(np.minimum(self.found[known], CENTROID_MEMORY)))
+        just_reached = t - state.opened[known] < self.detector.visit / 3
+        backlog = t - np.where(just_reached, state.settled[known], self.watch.cleared[known])
+        due = ODDITIES - np.expm1(-backlog * (state.posterior[known] @ RATES + 0.1 / self.floor.lap))
+        fits = np.exp(-(errors**2) / 2) * (errors < 3) * in_range * due
+        return int(known[fits.argmax()]) if fits.max(initial=0) > NEW_PLACE else patch
+
+    def observe(self, t: float, eye: int, heading: float) -> None:
+        view = self.watch.look(t, eye, heading, self.detector.thoroughness)
+        self.rates.observe(t, view, self.watch.cleared, self.detector.visit)
         if t >= self._review_at:
             self.rates.review(max(t - self._reviewed, 0))
             self._reviewed, self._review_at = t, t + REVIEW_EVERY * self.floor.lap
@@ -50,7 +75,7 @@ class Places:
     ) -> tuple[Sites, Prizes]:
         """The busiest patches as sites, and the rest of the floor as prizes. Places cause `share` of all events."""
         weights = share * importance
-        watch, state, mean, ages = self.watch, self.rates.filter, tables().mean, self.watch.ages(t)
+        watch, state, mean, ages = self.watch, self.rates.filter, tables().mean, self.watch.backlogs(t)
         worth, yields = _appraise(state, tables(), ages, horizon, self.rates.hazard, weights)
         worth[:, BONUS] *= share * PAYOFF * self.floor.lap / horizon
         busy = np.flatnonzero((self.found > 0) & (yields > yields.sum() / 200) & (watch.lookouts[:, 0] >= 0))

@@ -64,15 +64,13 @@ class RateBelief:
         self._surprise, self.hazard = 0.0, 0.0
         self._weigh()
 
-    def observe(self, t: float, view: Ints, seen: Floats) -> None:
+    def observe(self, t: float, view: Ints, cleared: Floats, visit: float) -> None:
         """Open visits to the patches in view, and take in those that have lasted long enough.
 
         An event can come into sight a moment after its patch does. Taken look by look, that would read as an
         event within seconds of an empty look, and so as a very high rate.
         """
-        robot = self.floor.robot
-        visit = robot.sensor_range / robot.speed
-        self._surprise = _update(self.filter, tables(), t, view, seen, visit, self.hazard, self._surprise)
+        self._surprise = _update(self.filter, tables(), t, view, cleared, visit, self.hazard, self._surprise)
         if self._surprise > SURPRISE_LIMIT:
             self.filter.likelihood[:] = (1 - UPHEAVAL) * self.filter.likelihood + UPHEAVAL
             self._surprise = 0.0
@@ -149,7 +147,7 @@ def _first_guess(lap: float, patches: int) -> Floats:
 
 @compiled
 def _update(
-    state: Filter, tables: Tables, t: float, view: Ints, seen: Floats, visit: float, hazard: float, surprise: float
+    state: Filter, tables: Tables, t: float, view: Ints, cleared: Floats, visit: float, hazard: float, surprise: float
 ) -> float:
     """Bayes' rule for each finished visit. Returns the running surprise, a CUSUM statistic (Page, 1954)."""
     likelihood, evidence, active, kinds, prior, posterior, settled, opened, counts, looks, rhythmic = state
@@ -159,7 +157,7 @@ def _update(
     for patch in range(len(opened)):
         if t - opened[patch] < visit - 0.5:
             continue
-        gap = max(seen[patch] - settled[patch], 1.0)
+        gap = max(cleared[patch] - settled[patch], 1.0)
         count, column = min(counts[patch], MOST_COUNTED), int(gap_bin(gap) + 0.5)
         leak = np.float32(1 - math.exp(-hazard * gap))
         keep = np.float32(1) - leak
@@ -185,7 +183,7 @@ def _update(
         looks[patch, FINDS] += count
         looks[patch, EXPOSURE] += expected / per_second
         active[patch] |= count > 0
-        settled[patch], opened[patch], counts[patch] = seen[patch], np.inf, 0
+        settled[patch], opened[patch], counts[patch] = cleared[patch], np.inf, 0
     return surprise
 
 

@@ -16,6 +16,7 @@ class Watch:
 
     `seen` is when the spot was last in sight, `covered` when the centre was. `tried` is when the robot last
     should have seen a patch but did not; counting that as a look keeps it from chasing what it cannot see.
+    `cleared` is the time up to which its events have been found, which lags `seen` if the detector misses some.
     `excused` is when the revisit limit last gave up on the centre.
     """
 
@@ -26,12 +27,13 @@ class Watch:
         self.covered: Floats = np.zeros(len(self.spots))
         self.excused: Floats = self.covered.copy()
         self.tried: Floats = self.seen.copy()
+        self.cleared: Floats = self.seen.copy()
         self.longest_gap: Floats = np.zeros(len(self.spots))
 
-    def look(self, t: float, eye: int, heading: float) -> Ints:
-        """Returns the patches whose spots are in sight."""
-        floor, times = self.floor, (self.seen, self.covered, self.longest_gap)
-        return _look(t, floor.free, floor.patches, self.spots, floor.sensor, eye, heading, *times)
+    def look(self, t: float, eye: int, heading: float, thoroughness: float) -> Ints:
+        """Returns the patches whose spots are in sight. The look finds the share `thoroughness` of what waits there."""
+        floor, times = self.floor, (self.seen, self.cleared, self.covered, self.longest_gap)
+        return _look(t, floor.free, floor.patches, self.spots, floor.sensor, eye, heading, thoroughness, *times)
 
     def attempt(self, t: float, eye: int, heading: float) -> None:
         """The robot has done what it can to look from this pose."""
@@ -39,17 +41,21 @@ class Watch:
         sensor = Sensor(floor.sure_sensor.reach, floor.sensor.half_angle)
         self.tried[in_view(floor.free, floor.patches, self.spots, sensor, eye, heading)] = t
 
-    def pin(self, patch: int, cell: int) -> None:
-        """Move a patch's spot to a cell, if some viewpoint sees that."""
+    def pin(self, patch: int, cell: int, reach: float | None = None) -> None:
+        """Move a patch's spot to a cell, if some viewpoint sees that. Those within `reach` cells are preferred."""
         floor = self.floor
-        if cell != self.spots[patch] and find_lookouts(
-            floor.free, floor.sure_sensor, floor.viewpoints, cell, self.lookouts[patch]
-        ):
-            self.spots[patch] = cell
+        for sensor in (Sensor(reach), floor.sure_sensor) if reach else (floor.sure_sensor,):
+            if find_lookouts(floor.free, sensor, floor.viewpoints, cell, self.lookouts[patch]):
+                self.spots[patch] = cell
+                return
 
     def ages(self, t: float) -> Floats:
-        """Seconds for which each patch has had time to gather events that the robot could find."""
+        """Seconds since the robot last looked at each patch, or tried to."""
         return np.asarray(t - np.maximum(self.seen, self.tried))
+
+    def backlogs(self, t: float) -> Floats:
+        """How many seconds' worth of events each patch holds for the robot to find."""
+        return np.asarray(t - np.where(self.tried > self.seen + self.floor.hop, self.tried, self.cleared))
 
 
 @compiled
@@ -61,7 +67,9 @@ def _look(
     sensor: Sensor,
     eye: int,
     heading: float,
+    thoroughness: float,
     seen: Floats,
+    cleared: Floats,
     covered: Floats,
     longest_gap: Floats,
 ) -> Ints:
@@ -72,6 +80,6 @@ def _look(
         if in_sight:
             longest_gap[patch], covered[patch] = max(longest_gap[patch], t - covered[patch]), t
         if in_sight if spots[patch] == centre else sees(free, sensor, eye, heading, spots[patch]):
-            seen[patch], view[count] = t, patch
+            seen[patch], cleared[patch], view[count] = t, t - (1 - thoroughness) * (t - cleared[patch]), patch
             count += 1
     return view[:count]

@@ -74,3 +74,17 @@ def test_a_tidy_person_is_not():
     dust = {"rate": 0.05, "places": [WEST], "lifetime": 40, "bound": 100}
     events = scenario(dust, {"kind": "litter", "rate": 1e-9, "places": [(5, 5), (7, 2), EAST], "dwell": 100})
     assert shift(sweeper(), events, 7200).caught > 0.85
+
+
+def test_scattered_reports_are_gathered_into_their_places():
+    robot = sweeper()
+    shift(robot, scenario({"rate": 0.08, "places": CORNERS, "bound": 2}, position_noise=0.4), 3600)
+    found = np.sort(robot.belief.places.found)
+    assert found[-4:].sum() > 0.85 * found.sum()
+
+
+@pytest.mark.parametrize(("miss_chance", "least", "most"), [(0, 1, 1), (0.8, 0.1, 0.6)])
+def test_a_detector_that_misses_is_found_out(miss_chance, least, most):
+    robot = sweeper()
+    shift(robot, scenario({"rate": 0.05, "places": CORNERS, "bound": 2}, miss_chance=miss_chance), 3600)
+    assert least <= robot.belief.places.detector.thoroughness <= most
