@@ -45,7 +45,7 @@ setup(
     entry_points={
         "console_scripts": [
             "sweeper = sweeper_cli.main:main",
-            "sweeper_node = sweeper_node.ros.node:main",
+            "sweeper_node = sweeper_cli.ros.node_main:main",
             "roomba_pomdp_node = roomba_pomdp_node.ros.node:main",
             "camera_node = sweeper_node.ros.camera_node:main",
             "events_node = sweeper_sim.ros.events:main",

@@ -18,6 +18,7 @@ sweeper_node:
     field_of_view: 6.283185307179586  # rad; all round. A camera's is about 1.2
     people_range: 6.0        # m
     classes: []              # empty is every class
+    class_weights: {}        # such as {spill: 10, dust: 0.5}; other classes weigh 1
     min_score: 0.0
     merge_radius: 0.45       # m; 0 if the detector reports each event only once
 

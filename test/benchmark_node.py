@@ -1,12 +1,15 @@
 """The figures of docs/sweeper-node.md: ./run --ros python test/benchmark_node.py --help"""
 
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
 import typer
 from support import trials
+from support.load import Load
 from support.probe import Probe
+from support.processes import resident_megabytes
 from support.rig import Rig
 from support.soak import Soak
 
@@ -44,19 +47,29 @@ def hour(map: Path = APARTMENT, scenario: str = "dust", policy: str = "deep_r", 
 
 
 @app.command()
-def soak(days: float = 7, policy: str = "deep_r", seed: int = 0):
+def soak(days: float = 7, scenario: str = "week", policy: str = "deep_r", seed: int = 0):
     """Days on the real node, with random faults."""
     with Probe() as probe:
-        trial = Soak(probe, seed, policy=policy)
+        trial = Soak(probe, seed, scenario, policy=policy)
         for quarter in range(1, round(4 * days) + 1):
             trial.run(quarter * 21_600 - trial.rig.time)
             print(
-                f"day {quarter / 4}: {trial.faults} faults, longest stall {trial.longest_stall} s, "
+                f"day {quarter / 4}: {trial.faults.total()} faults, longest stall {max(trial.stalls.values())} s, "
                 f"longest watch {trial.longest_watch} s, "
                 f"lowest charge {trial.base.lowest_charge:.2f}, {trial.base.dockings} dockings, "
-                f"{trial.goals_in_zone} goals in the zone, {trial.memory():.1f} MB",
+                f"{trial.goals_in_zone} goals in the zone, "
+                f"{resident_megabytes():.1f} MB, {time.process_time():.0f} s of CPU",
                 flush=True,
             )
+        print(f"{trial.rig.values}; {trial.world.detected} events were detected; longest stalls: {dict(trial.stalls)}")
+
+
+@app.command()
+def load(map: Path = APARTMENT, seconds: int = 120, costmap_period: float = 1):
+    """The node's memory and share of a core. Run it twice: the first start compiles."""
+    with Probe() as probe:
+        figures = Load(probe, load_map(map), costmap_period).measure(seconds)
+    print(figures)
 
 
 @app.command()

@@ -1,6 +1,6 @@
 """ROS parameters, declared and checked from one `Settings` definition.
 
-Nested settings get dotted names. ROS has no nested lists, so those travel as text, as Nav2's
+Nested settings get dotted names. ROS has no nested lists or mappings, so those travel as text, as Nav2's
 `footprint` does; a setting whose value is None is a parameter that is not set.
 """
 
@@ -53,6 +53,8 @@ def declarations(settings: Settings, prefix: str = "") -> Iterator[tuple[str, An
 
 def to_parameter(value: Any) -> Any:
     """A YAML value in a form that ROS can hold: its lists are flat, of one type and not empty."""
+    if isinstance(value, dict):
+        return json.dumps(value)
     if not isinstance(value, list):
         return value
     kinds = {type(item) for item in value}

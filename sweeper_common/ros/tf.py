@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
@@ -12,12 +13,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 from rclpy.node import Node
-from scipy.spatial.transform import Rotation
 from tf2_msgs.msg import TFMessage
 
 from sweeper_common.arrays import Floats
 from sweeper_common.ros import qos
 from sweeper_common.ros.messages import seconds
+from sweeper_common.ros.polling import Inbox
 
 HISTORY = 1000  # samples kept per frame: 20 s at 50 Hz
 MAX_FRAMES = 1000
@@ -51,12 +52,12 @@ class Transform:
 
 
 class TransformBuffer:
-    """Receiving only stores; the arithmetic waits for a lookup, which is far rarer."""
+    """`tf` is read, and the arithmetic done, only for a lookup, which is far rarer than a message."""
 
     def __init__(self, node: Node) -> None:
         self.dropped = 0  # transforms refused for NaN, a null rotation, or too many frames
         self._history: dict[str, deque[Sample]] = {}
-        node.create_subscription(TFMessage, "tf", self._receive, qos.best_effort(100))
+        self._inbox = Inbox(node, TFMessage, "tf", qos.best_effort(HISTORY))
         node.create_subscription(TFMessage, "tf_static", self._receive_static, qos.latched(100))
 
     def lookup(self, target: str, source: str, stamp: float | None = None) -> Transform | None:
@@ -65,6 +66,8 @@ class TransformBuffer:
         Each link is interpolated at `stamp` and held at the ends of its history, never
         extrapolated; None takes the latest. The result's stamp tells how far the data reached.
         """
+        for message in self._inbox.take():
+            self._receive(message)
         at = math.inf if stamp is None else stamp
         source_frames, target_frames = self._ancestry(source), self._ancestry(target)
         common = next((frame for frame in source_frames if frame in target_frames), None)
@@ -72,7 +75,7 @@ class TransformBuffer:
             return None
         up = source_frames[: source_frames.index(common)]
         down = target_frames[: target_frames.index(common)]
-        matrix = np.linalg.solve(self._compose(down, at), self._compose(up, at))
+        matrix = np.linalg.solve(self._compose(down, at), self._compose(up, at)) if down else self._compose(up, at)
         return Transform(matrix, min([at, *(self._history[f][-1].stamp for f in up + down)]))
 
     def _ancestry(self, frame: str) -> list[str]:
@@ -116,13 +119,24 @@ class TransformBuffer:
 def _interpolate(samples: deque[Sample], stamp: float) -> Floats:
     index = bisect_left(samples, stamp, key=attrgetter("stamp"))
     before, after = samples[max(index - 1, 0)], samples[min(index, len(samples) - 1)]
-    share = 0.0 if before is after else (stamp - before.stamp) / (after.stamp - before.stamp)
-    if after.stamp == math.inf:
-        before, share = after, 0.0
-    # q and -q are one rotation: blend with the nearer. from_quat normalises the result.
+    if before is after or after.stamp == math.inf:
+        return _matrix(after.translation, after.quaternion)
+    share = (stamp - before.stamp) / (after.stamp - before.stamp)
+    # q and -q are one rotation: blend with the nearer.
     sign = math.copysign(1.0, np.dot(before.quaternion, after.quaternion))
     quaternion = np.dot([1 - share, sign * share], [before.quaternion, after.quaternion])
-    matrix = np.eye(4)
-    matrix[:3, :3] = Rotation.from_quat(quaternion).as_matrix()
-    matrix[:3, 3] = np.dot([1 - share, share], [before.translation, after.translation])
-    return matrix
+    return _matrix(np.dot([1 - share, share], [before.translation, after.translation]), quaternion)
+
+
+def _matrix(translation: Sequence[float], quaternion: Sequence[float]) -> Floats:
+    """The quaternion may have any length. scipy's Rotation would cost a tenth of the sweeper node's tick."""
+    x, y, z, w = quaternion
+    s = 2 / (x * x + y * y + z * z + w * w)
+    return np.array(
+        [
+            [1 - s * (y * y + z * z), s * (x * y - z * w), s * (x * z + y * w), translation[0]],
+            [s * (x * y + z * w), 1 - s * (x * x + z * z), s * (y * z - x * w), translation[1]],
+            [s * (x * z - y * w), s * (y * z + x * w), 1 - s * (x * x + y * y), translation[2]],
+            [0.0, 0.0, 0.0, 1.0],
+        ]
+    )

@@ -11,7 +11,9 @@ from sweeper_node.patrol.background import in_background
 from sweeper_node.patrol.clock import PatrolClock
 from sweeper_node.patrol.driving.actions import Pose
 from sweeper_node.patrol.driving.charging import Charging
+from sweeper_node.patrol.perception.doors import Doors
 from sweeper_node.patrol.perception.objects import KnownObjects
+from sweeper_node.patrol.perception.senses import Senses
 from sweeper_node.patrol.planner import Plan
 from sweeper_node.patrol.status import Status, warn
 
@@ -22,10 +24,10 @@ LONGEST_DOWNTIME = 7 * 86_400.0
 class Memory:
     """The sweeper's own time, `epoch` plus patrol time, runs on across restarts and through the downtime."""
 
-    def __init__(self, period: float, clock: PatrolClock, objects: KnownObjects, charging: Charging) -> None:
+    def __init__(self, period: float, clock: PatrolClock, senses: Senses, charging: Charging) -> None:
         self.epoch = 0.0
         self.trouble: Status | None = None
-        self._period, self._clock, self._objects, self._charging = period, clock, objects, charging
+        self._period, self._clock, self._senses, self._charging = period, clock, senses, charging
         self._saving: Future[None] | None = None
         self._due, self._has_resumed = 0.0, False
 
@@ -42,7 +44,7 @@ class Memory:
         now = self._clock.now
         self._due = now + self._period
         if self._has_resumed:  # what is known so far belongs to another building
-            self._charging.dock_front, self._objects.table = None, KnownObjects().table
+            self._charging.dock_front, self._senses.objects, self._senses.doors = None, KnownObjects(), Doors()
         self._has_resumed = True
         if len(state.get("dock", ())) and not self._charging.dock_front:
             self._charging.dock_front = Pose(*state["dock"].tolist())
@@ -50,7 +52,8 @@ class Memory:
             # At least `now`, so that what was seen while the map was being prepared comes after the save.
             downtime = max(min(self._clock.ros_time - float(state["saved_at"]), LONGEST_DOWNTIME), now)
             self.epoch = float(state["sweeper_time"]) + downtime - now
-            self._objects.table = state["objects"]
+            self._senses.objects.table = state["objects"]
+            self._senses.doors.recall(now, state["doors"])
 
     def update(self, plan: Plan | None) -> None:
         if self._saving and self._saving.done():
@@ -75,7 +78,8 @@ class Memory:
             "landmarks": plan.landmarks,
             "saved_at": self._clock.ros_time,
             "sweeper_time": self.epoch + self._clock.now,
-            "objects": self._objects.table,
+            "objects": self._senses.objects.table,
+            "doors": self._senses.doors.table(),
             "dock": self._charging.dock_front or (),
             # With these, a report can draw the map without building a sweeper.
             "grid": (*grid.shape, grid.resolution, *grid.origin),

@@ -1,6 +1,6 @@
 """One tick of the patrol: look, decide who may drive, and report."""
 
-import time
+import math
 from collections import Counter
 from pathlib import Path
 
@@ -26,7 +26,7 @@ OBSERVATION_PERIOD = 1.0  # seconds
 
 
 class Patrol:
-    """The node feeds `building`, `senses` and the battery as messages come, and calls `tick` a few times a second.
+    """A few times a second the node calls `set_time`, feeds `building`, `senses` and the battery, and calls `tick`.
 
     `directory` holds this robot's memory and logs; with None it keeps neither.
     """
@@ -46,7 +46,7 @@ class Patrol:
         self.chores = Chores(self._driver)
         self.charging = Charging(settings, self._driver, dock, self.counts)
         self.sweeping = Sweeping(settings, self.planner, self._driver, self.chores)
-        self.memory = Memory(settings.save_period, self.clock, self.senses.objects, self.charging)
+        self.memory = Memory(settings.save_period, self.clock, self.senses, self.charging)
         self._log = ShiftLog()
         self._sweeper: Sweeper | None = None
         self._observed_at = -OBSERVATION_PERIOD
@@ -91,9 +91,13 @@ class Patrol:
         self.counts[counter] += count
         self.notice.post(self.clock.now, reason)
 
-    def tick(self, ros_time: float, fix: Fix | None) -> list[Point]:
+    def set_time(self, ros_time: float) -> None:
+        if leap := self.clock.advance(ros_time):
+            self.notice.post(self.clock.now, leap)
+
+    def tick(self, fix: Fix | None) -> list[Point]:
         """Returns the new events."""
-        self._orient(ros_time, fix)
+        self._orient(fix)
         pose, events = self.locator.pose, []
         has_looked = False
         if pose and (self.sweeping.has_just_come_near(pose) or self._is_time_to_look()):
@@ -102,10 +106,8 @@ class Patrol:
         self.memory.update(self.planner.plan)
         return events
 
-    def _orient(self, ros_time: float, fix: Fix | None) -> None:
-        if leap := self.clock.advance(ros_time):
-            self.notice.post(self.clock.now, leap)
-        self.locator.update(ros_time, fix)
+    def _orient(self, fix: Fix | None) -> None:
+        self.locator.update(self.clock.ros_time, fix)
         if self.locator.has_jumped:
             self.notice.post(self.clock.now, "the pose jumped")
             self._driver.halt()  # so that the trip is timed afresh
@@ -128,15 +130,17 @@ class Patrol:
         return self.clock.now - self._observed_at > OBSERVATION_PERIOD - 0.5 / self.settings.update_rate
 
     def _look(self, pose: Pose) -> list[Point]:
-        now, (events, people) = self.clock.now, self.senses.collect()
+        now, (events, weights, people) = self.clock.now, self.senses.collect()
         seconds, self._observed_at = min(now - self._observed_at, OBSERVATION_PERIOD), now
         # The silence of a detector that is down must not be learned as an empty floor.
         seen = None if self.senses.is_blind(now) and not events else events
-        self.planner.tell(lambda s: s.observe(self.memory.epoch + now, pose.x, pose.y, seen, people, pose.heading))
+        look = pose.x, pose.y, seen, people, pose.heading, weights, self.clock.time_of_day
+        self.planner.tell(lambda sweeper: sweeper.observe(self.memory.epoch + now, *look))
         self.planner.tell(lambda sweeper: self.sweeping.add_chores(sweeper, events))
         if plan := self.planner.plan:
             if seen is not None:
                 self.senses.watch(plan.sweeper.floor, pose, seconds)
+            self._mind_doors(plan, pose)
             if self.settings.dock != "none" and self.charging.home:
                 self._way_back = plan.sweeper.travel_time(self.charging.home.point)
         self.counts["events"] += len(events)
@@ -145,10 +149,16 @@ class Patrol:
             self._log.write(self.clock.ros_time, "event", x=x, y=y)
         return events
 
+    def _mind_doors(self, plan: Plan, pose: Pose) -> None:
+        self.senses.doors.add(self.clock.now, plan.shut)
+        if (front := self.senses.doors.review(self.clock.now, plan.sweeper)) and self.chores.is_idle:
+            heading = math.atan2(front[1] - pose.y, front[0] - pose.x)
+            self.chores.add(None, Pose(*front, heading), plan.sweeper.travel_time(front))
+            self.counts["door_checks"] += 1
+
     def _act(self, pose: Pose | None, has_looked: bool) -> Status:
         """In order of precedence: the operator, the dock, what the robot must know, the battery, tasks, the sweep."""
-        now, local = self.clock.now, time.localtime(self.clock.ros_time)
-        is_working_time = self.settings.is_working_time(60 * local.tm_hour + local.tm_min)
+        now, is_working_time = self.clock.now, self.settings.is_working_time(self.clock.time_of_day)
         self.charging.update(now, pose, self._way_back, is_working_time)
         if self.is_paused:
             return self._stand(ok("paused"))

@@ -16,11 +16,13 @@ from sweeper_node.belief import clocks
 from sweeper_node.patrol.background import in_background
 from sweeper_node.patrol.driving.actions import Pose
 from sweeper_node.patrol.perception.building import Building
+from sweeper_node.patrol.perception.doors import Doorway, doorways
 from sweeper_node.patrol.perception.landmarks import SAME_BUILDING, landmarks, likeness
 from sweeper_node.patrol.perception.senses import in_plain_view
 from sweeper_node.patrol.settings import NodeSettings
 from sweeper_node.patrol.status import Status, error, warn
 from sweeper_node.patrol.store import State, Store
+from sweeper_node.patrol.thrift import release_compiler, release_heap
 from sweeper_node.policies.deep_r import QNetwork
 from sweeper_node.policies.dps_max.network import MapNetwork
 
@@ -31,13 +33,17 @@ BACKLOG = 3600  # calls kept for a busy sweeper
 
 @dataclass(frozen=True)
 class Plan:
-    """A sweeper and the map that it works on. `folder` and `recalled` are its memory on disk, if any."""
+    """A sweeper and the map that it works on. `folder` and `recalled` are its memory on disk, if any.
+
+    `shut` lists the doorways that the last change of the map has closed.
+    """
 
     sweeper: Sweeper
     building: Building
     landmarks: Floats
     folder: Path | None
     recalled: State
+    shut: tuple[Doorway, ...] = ()
 
 
 class Planner:
@@ -107,6 +113,7 @@ class Planner:
     def _timed(self, building: Building) -> Plan:
         start, is_first = time.thread_time(), self._plan is None
         plan = self._rebuild(building)
+        release_heap()
         self._cost = 0.0 if is_first else time.thread_time() - start  # the first includes loading code
         return plan
 
@@ -118,11 +125,14 @@ class Planner:
             plan = replace(plan, landmarks=landmarks(static)) if is_same else None
         keepout = building.keepout(occupancy.grid)
         if plan:
+            before = plan.sweeper.floor
             plan.sweeper.update_map(occupancy, keepout)
-            return replace(plan, building=building)
+            may_be_doors = plan.sweeper.floor is not before and building.bounds == plan.building.bounds
+            return replace(plan, building=building, shut=doorways(before, plan.sweeper.floor) if may_be_doors else ())
         _rehearse(Sweeper(occupancy, self.settings, keepout))
         sweeper = Sweeper(occupancy, self.settings, keepout)
         folder, recalled = self._store.recall(static, sweeper.recall) if self._store else (None, {})
+        release_compiler()
         return Plan(sweeper, building, landmarks(static), folder, recalled)
 
 

@@ -1,12 +1,14 @@
 """The sweeper node's parameters: the sweeper's own, and those of a deployment."""
 
+import contextlib
 import os
 import re
 from typing import Annotated, Literal
 
+import yaml
 from pydantic import AfterValidator, Field, FiniteFloat, field_validator, model_validator
 
-from sweeper_node import SweeperSettings
+from sweeper_node.settings import SweeperSettings, Weight
 
 UserPath = Annotated[str, AfterValidator(os.path.expanduser)]
 Frame = Annotated[str, AfterValidator(lambda name: name.lstrip("/"))]
@@ -19,6 +21,7 @@ LIVE = frozenset(
         "battery_reserve",
         "battery_resume",
         "battery_runtime",
+        "class_weights",
         "classes",
         "detector_timeout",
         "map_update_period",
@@ -66,6 +69,9 @@ class NodeSettings(SweeperSettings):
     task_timeout: float = Field(60.0, gt=0, le=86_400, description="The longest wait for ~/task_done, seconds.")
 
     classes: tuple[str, ...] = Field((), description="Only detections of these classes count. Empty is all.")
+    class_weights: dict[str, Weight] = Field(
+        {}, description="{class: weight, ...}. An event of a class counts as that many; other classes count as one."
+    )
     min_score: float = Field(0.0, ge=0, le=100, description="Only detections with at least this score count.")
     merge_radius: float = Field(
         0.45, ge=0, le=10, description="Detections this near a known object repeat it, metres. 0: each one is an event."
@@ -101,6 +107,16 @@ class NodeSettings(SweeperSettings):
         listed = classes if isinstance(classes, list | tuple) else [classes]
         return [str(name).lower() for name in listed if name != ""]
 
+    @field_validator("class_weights", mode="before")
+    @classmethod
+    def _by_name(cls, weights: object) -> object:
+        """A ROS parameter cannot hold a mapping, so it may come as text."""
+        with contextlib.suppress(yaml.YAMLError):
+            weights = yaml.safe_load(weights) if isinstance(weights, str) else weights
+        if not isinstance(weights, dict):
+            raise ValueError("should be like {litter: 2, spill: 10}")
+        return {str(name).lower(): weight for name, weight in weights.items()}
+
     @model_validator(mode="after")
     def _check_together(self) -> "NodeSettings":
         if 0 < len(self.patrol_area) < 3:
@@ -113,9 +129,10 @@ class NodeSettings(SweeperSettings):
             raise ValueError(f"'working_hours' is {self.working_hours!r}; write it like 08:00-18:00")
         return self
 
-    def is_working_time(self, minute_of_day: int) -> bool:
+    def is_working_time(self, time_of_day: float) -> bool:
+        """`time_of_day` is in seconds."""
         if not (match := HOURS.fullmatch(self.working_hours)):
             return True
         from_hour, from_minute, to_hour, to_minute = map(int, match.groups())
         start, end, day = 60 * from_hour + from_minute, 60 * to_hour + to_minute, 24 * 60
-        return (minute_of_day - start) % day < ((end - start) % day or day)
+        return (time_of_day // 60 - start) % day < ((end - start) % day or day)

@@ -17,7 +17,7 @@ from sweeper_node.patrol.perception.landmarks import SAME_BUILDING, likeness
 
 State = dict[str, NDArray[Any]]
 
-VERSION = 1
+VERSION = 2
 LATEST, PREVIOUS, PARTIAL = "state.npz", "state.previous.npz", "state.partial"
 DAMAGE = (ValueError, KeyError, IndexError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, OSError)
 

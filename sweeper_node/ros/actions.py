@@ -14,6 +14,7 @@ from unique_identifier_msgs.msg import UUID
 
 from sweeper_common.ros import qos
 from sweeper_common.ros.messages import to_pose
+from sweeper_common.ros.polling import Gate, Inbox
 from sweeper_node.patrol.driving.actions import Pose, Request, State
 
 ENDINGS = {GoalStatus.STATUS_SUCCEEDED: State.SUCCEEDED, GoalStatus.STATUS_CANCELED: State.CANCELED}
@@ -23,15 +24,19 @@ MOST_UNFINISHED = 8  # goals; a server that has died answers none
 
 @dataclass(eq=False)
 class _Goal:
+    identity: bytes
     request: Request
     handle: Any = None
     is_unwanted: bool = False
 
 
 class Action:
-    def __init__(self, node: Node, action_type: type, name: str) -> None:
-        self._client = ActionClient(node, action_type, name, feedback_sub_qos_profile=qos.best_effort(1))
+    def __init__(self, node: Node, action_type: type, name: str, gate: Gate | None = None) -> None:
+        self._client = ActionClient(
+            node, action_type, name, callback_group=gate, feedback_sub_qos_profile=qos.best_effort(1)
+        )
         self._unfinished: list[_Goal] = []
+        self._rejected_identity = b""
         # Goal ids start with the node's name, which also tells the goals that it sent before a crash.
         self._signature = hashlib.sha256(node.get_fully_qualified_name().encode()).digest()[:6]
 
@@ -44,10 +49,11 @@ class Action:
     def start(self, message: Any) -> Request:
         if not self.is_ready():
             return Request(State.REJECTED)
-        goal = _Goal(Request())
+        # rclpy never forgets the feedback callback of a rejected goal, unless its id is used again.
+        goal = _Goal(self._rejected_identity or self._signature + os.urandom(10), Request())
+        self._rejected_identity = b""
         self._unfinished = [*self._unfinished, goal][-MOST_UNFINISHED:]
-        identity = UUID(uuid=list(self._signature + os.urandom(10)))
-        answer = self._client.send_goal_async(message, partial(self._on_feedback, goal), identity)
+        answer = self._client.send_goal_async(message, partial(self._on_feedback, goal), UUID(uuid=list(goal.identity)))
         answer.add_done_callback(partial(self._on_answer, goal))
         return goal.request
 
@@ -60,6 +66,7 @@ class Action:
     def _on_answer(self, goal: _Goal, answer: Any) -> None:
         handle = answer.result()
         if not handle.accepted:
+            self._rejected_identity = goal.identity
             self._finish(goal, State.REJECTED)
             return
         goal.handle = handle
@@ -68,7 +75,7 @@ class Action:
         if goal.is_unwanted:  # cancelled before the server had answered
             handle.cancel_goal_async()
 
-    def _on_feedback(self, goal: _Goal, _: Any) -> None:
+    def _on_feedback(self, goal: _Goal, feedback: Any) -> None:
         goal.request.replies += 1
 
     def _on_result(self, goal: _Goal, answer: Any) -> None:
@@ -82,13 +89,21 @@ class Action:
 
 
 class Nav2(Action):
-    """The patrol's `Navigator`."""
+    """The patrol's `Navigator`. Nav2 sends feedback at 100 Hz, so after one message the rest wait for `listen`."""
 
     def __init__(self, node: Node, global_frame: str) -> None:
-        super().__init__(node, NavigateToPose, "navigate_to_pose")
+        self._gate = Gate()
+        super().__init__(node, NavigateToPose, "navigate_to_pose", self._gate)
         self._node, self._frame = node, global_frame
         self._has_foreign_goal = False
-        node.create_subscription(GoalStatusArray, "navigate_to_pose/_action/status", self._on_status, qos.latched())
+        self._statuses = Inbox(node, GoalStatusArray, "navigate_to_pose/_action/status", qos.latched())
+
+    def listen(self) -> None:
+        """Call before each tick."""
+        self._gate.is_open = True
+        for message in self._statuses.take():
+            active = (bytes(goal.goal_info.goal_id.uuid) for goal in message.status_list if goal.status in ACTIVE)
+            self._has_foreign_goal = any(not identity.startswith(self._signature) for identity in active)
 
     def has_foreign_goal(self) -> bool:
         return self._has_foreign_goal
@@ -99,6 +114,6 @@ class Nav2(Action):
         message.pose.pose = to_pose(*goal)
         return self.start(message)
 
-    def _on_status(self, message: GoalStatusArray) -> None:
-        active = (bytes(goal.goal_info.goal_id.uuid) for goal in message.status_list if goal.status in ACTIVE)
-        self._has_foreign_goal = any(not identity.startswith(self._signature) for identity in active)
+    def _on_feedback(self, goal: _Goal, feedback: Any) -> None:
+        super()._on_feedback(goal, feedback)
+        self._gate.is_open = False

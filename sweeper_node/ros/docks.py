@@ -9,28 +9,28 @@ from std_msgs.msg import Empty, Float32
 
 from sweeper_common.errors import InputError
 from sweeper_common.ros import qos
+from sweeper_common.ros.polling import Inbox
 from sweeper_node.patrol.driving.actions import Request, State
 from sweeper_node.patrol.settings import NodeSettings
 from sweeper_node.ros.actions import Action
 
 
 class ActionDock:
-    """Docks and undocks through one action each. `docked` is the base's last word."""
+    """Docks and undocks through one action each."""
 
     def __init__(self, docking: Action, dock_goal: Any, undocking: Action, undock_goal: Any) -> None:
-        self.docked: bool | None = None
+        self._docked: bool | None = None
         self._docking, self._dock_goal = docking, dock_goal
         self._undocking, self._undock_goal = undocking, undock_goal
 
     def follow(self, node: Node, message_type: type, topic: str, read: Callable[[Any], bool | None]) -> "ActionDock":
-        def note(message: Any) -> None:
-            self.docked = read(message)
-
-        node.create_subscription(message_type, topic, note, qos.best_effort(1))
+        self._reports, self._read = Inbox(node, message_type, topic, qos.best_effort(1)), read
         return self
 
     def is_docked(self) -> bool | None:
-        return self.docked
+        for report in self._reports.take():
+            self._docked = self._read(report)
+        return self._docked
 
     def is_idle(self) -> bool:
         return self._docking.is_idle() and self._undocking.is_idle()

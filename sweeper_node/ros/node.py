@@ -15,9 +15,11 @@ from sweeper_common.ros import qos
 from sweeper_common.ros.diagnostics import Diagnostics
 from sweeper_common.ros.messages import to_header, to_pose
 from sweeper_common.ros.node import SettingsNode, run_node
+from sweeper_common.ros.polling import gate_qos_warnings
 from sweeper_common.ros.tf import TransformBuffer
 from sweeper_node.patrol.driving.actions import Pose
 from sweeper_node.patrol.patrol import Patrol
+from sweeper_node.patrol.perception.doors import middle
 from sweeper_node.patrol.settings import LIVE, NodeSettings
 from sweeper_node.patrol.status import Status, warn
 from sweeper_node.patrol.store import robot_directory
@@ -63,6 +65,7 @@ class SweeperNode(SettingsNode[NodeSettings]):
         self._serve("~/resume", patrol.resume)
         self._serve("~/task_done", patrol.chores.finish)
 
+        self._qos_warnings = gate_qos_warnings(self)
         self._ticked_at, self._report_due = time.monotonic(), 0.0
         # A timer on the computer's own clock would sleep through the gap when NTP sets that back.
         steady = Clock(clock_type=ClockType.STEADY_TIME)
@@ -76,13 +79,18 @@ class SweeperNode(SettingsNode[NodeSettings]):
         self._patrol.finish()
 
     def has_stopped(self) -> bool:
+        self._nav2.listen()
         return self._patrol.save() and self._nav2.is_idle() and (self._dock is None or self._dock.is_idle())
 
     def _tick(self) -> None:
         patrol, ros_time, before = self._patrol, self.now(), self._patrol.status
-        self._ticked_at = time.monotonic()
+        self._ticked_at, self._qos_warnings.is_open = time.monotonic(), False
+        patrol.set_time(ros_time)
+        for topic in self._topics:
+            topic.read()
         self._sightings.deliver()
-        events = patrol.tick(ros_time, self._poses.fix(ros_time))
+        self._nav2.listen()
+        events = patrol.tick(self._poses.fix(ros_time))
         self._publish(events)
         if patrol.status != before or patrol.clock.now >= self._report_due:
             self._report_due = patrol.clock.now + self.settings.diagnostic_period
@@ -109,10 +117,13 @@ class SweeperNode(SettingsNode[NodeSettings]):
         values |= {**patrol.counts, "dropped_transforms": self._transforms.dropped, "busy": patrol.is_busy}
         if patrol.charging.battery.reading is not None:
             values["battery"] = round(patrol.charging.battery.reading, 2)
+        for door in patrol.senses.doors.known:
+            values["door at {:.1f}, {:.1f}".format(*middle(door.sides))] = f"open {door.open_share:.0%} of the time"
         self._diagnostics.publish(status.level, status.message, values)
 
     def _keep_house(self) -> None:
         """What must go on while ROS time stands still."""
+        self._qos_warnings.is_open = True
         self._maps.poll()
         self._patrol.is_escaping &= self.count_publishers(self._escape.topic_name) > 0
         for topic in self._topics:

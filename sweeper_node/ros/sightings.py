@@ -24,7 +24,7 @@ FLOOD = "detections flood in; the excess is dropped"
 
 class Sighting(NamedTuple):
     header: Header
-    points: Floats  # [n, (x, y, z)] in the header's frame
+    points: Floats  # [n, (x, y, z, weight)] in the header's frame
     deliver: Callable[[Floats], None]
     received_at: float
 
@@ -58,29 +58,27 @@ class Sightings:
             reason = f"dropping detections: no TF for the frame '{frame:.80}' at their stamp"
             patrol.drop("dropped_without_tf", reason, len(sighting.points))
         else:
-            sighting.deliver(transform.apply(sighting.points)[:, :2])
+            sighting.deliver(np.column_stack([transform.apply(sighting.points[:, :3])[:, :2], sighting.points[:, 3]]))
         return True
 
     def _on_detections(self, message: Detection3DArray | PoseArray) -> None:
         if isinstance(message, PoseArray):
-            is_empty, positions = not message.poses, [pose.position for pose in message.poses]
+            is_empty, found = not message.poses, [_row(pose.position) for pose in message.poses]
         else:
-            is_empty, positions = (
-                not message.detections,
-                [_position(d) for d in message.detections if self._is_wanted(d)],
-            )
+            is_empty = not message.detections
+            found = [_row(_position(each), self._weight(each)) for each in message.detections if self._is_wanted(each)]
         self._patrol.senses.hear_detector(self._patrol.clock.now, is_empty=is_empty)
-        self._enqueue(_header(message), positions, self._patrol.senses.add_detections)
+        self._enqueue(_header(message), found, self._patrol.senses.add_detections)
 
     def _on_people(self, message: Detection3DArray | PoseArray) -> None:
         if isinstance(message, PoseArray):
             positions = [pose.position for pose in message.poses]
         else:
             positions = [_position(person) for person in message.detections]
-        self._enqueue(_header(message), positions, self._patrol.senses.add_people)
+        self._enqueue(_header(message), [_row(each) for each in positions], self._patrol.senses.add_people)
 
     def _on_click(self, message: PointStamped) -> None:
-        self._enqueue(message.header, [message.point], self._patrol.senses.add_event)
+        self._enqueue(message.header, [_row(message.point)], self._patrol.senses.add_event)
 
     def _is_wanted(self, detection: Detection3D) -> bool:
         settings = self._patrol.settings
@@ -90,11 +88,15 @@ class Sightings:
         is_of_class = not settings.classes or best.class_id.lower() in settings.classes
         return is_of_class and not best.score < settings.min_score
 
-    def _enqueue(self, header: Header, positions: list[Any], deliver: Callable[[Floats], None]) -> None:
+    def _weight(self, detection: Detection3D) -> float:
+        name = _best_result(detection).hypothesis.class_id.lower() if detection.results else ""
+        return self._patrol.settings.class_weights.get(name, 1.0)
+
+    def _enqueue(self, header: Header, rows: list[list[float]], deliver: Callable[[Floats], None]) -> None:
         room = MOST_POINTS if len(self._waiting) < MOST_WAITING else 0
-        if len(positions) > room:
-            self._patrol.drop("dropped_in_flood", FLOOD, len(positions) - room)
-        points = np.array([(p.x, p.y, p.z) for p in positions[:room]]).reshape(-1, 3)
+        if len(rows) > room:
+            self._patrol.drop("dropped_in_flood", FLOOD, len(rows) - room)
+        points = np.reshape(rows[:room], (-1, 4))
         is_finite = np.isfinite(points).all(axis=1)
         self._patrol.counts["dropped_nan"] += int((~is_finite).sum())
         if is_finite.any():
@@ -105,6 +107,10 @@ def _header(message: Detection3DArray | PoseArray) -> Header:
     """Some detectors fill in only each detection's own header."""
     detections = getattr(message, "detections", None)
     return detections[0].header if detections and not message.header.frame_id else message.header
+
+
+def _row(position: Any, weight: float = 1.0) -> list[float]:
+    return [position.x, position.y, position.z, weight]
 
 
 def _best_result(detection: Detection3D) -> Any:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from rclpy.node import Node
-from rclpy.qos import ReliabilityPolicy
+from rclpy.qos import QoSProfile, ReliabilityPolicy
 
 from sweeper_common.ros import qos
+from sweeper_common.ros.polling import Inbox
 
 DEPTH = 500  # enough that a flood reaches the node, which counts it, before DDS drops it unseen
 
@@ -17,14 +18,14 @@ def type_name(message_type: type) -> str:
 
 
 class AnyType:
-    """`poll` now and then. `found` is the type that the topic carries, if anything publishes it."""
+    """`poll` now and then; `read` runs the callback. `found` is the topic's type, if anything publishes it."""
 
     def __init__(self, node: Node, topic: str, callbacks: Mapping[type, Callable[[Any], None]]) -> None:
         self.topic, self.found = topic, ""
         self._node = node
         self._choices = {type_name(kind): (kind, callback) for kind, callback in callbacks.items()}
-        self._subscription: Any = None
-        self._form: tuple[str, bool] | None = None
+        self._inbox: Inbox | None = None
+        self._form = "", False
 
     @property
     def is_readable(self) -> bool:
@@ -37,9 +38,12 @@ class AnyType:
         is_reliable = all(info.qos_profile.reliability == ReliabilityPolicy.RELIABLE for info in publishers)
         if not self.is_readable or self._form == (self.found, is_reliable):
             return
-        if self._subscription:
-            self._node.destroy_subscription(self._subscription)
-        kind, callback = self._choices[self.found]
-        profile = DEPTH if is_reliable else qos.best_effort(DEPTH)
-        self._subscription = self._node.create_subscription(kind, self.topic, callback, profile)
+        if self._inbox:
+            self._inbox.close()
+        profile = QoSProfile(depth=DEPTH) if is_reliable else qos.best_effort(DEPTH)
+        self._inbox = Inbox(self._node, self._choices[self.found][0], self.topic, profile)
         self._form = self.found, is_reliable
+
+    def read(self) -> None:
+        for message in self._inbox.take() if self._inbox else ():
+            self._choices[self._form[0]][1](message)

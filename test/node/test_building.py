@@ -1,5 +1,7 @@
 """A building that changes under the running node."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -62,10 +64,15 @@ def test_a_door_closes_and_opens_through_costmap_patches(rig):
         rig.robot.floor = Floor(two_rooms(is_open), rig.robot.floor.robot, position=rig.robot.position)
         rig.run(10)
 
+    def doors():
+        return [int(re.search(r"\d+", value)[0]) for key, value in rig.values.items() if key.startswith("door at 6.")]
+
     rig.connect(OccupancyGridUpdate, "global_costmap/costmap_updates")
     rig.run_until(lambda: rig.robot.position[0] < 4, "visit to the first room", 200)
     set_door(False)
-    assert goals_in(rig, 90)[:, 0].max() < 6
+    assert goals_in(rig, 180)[:, 0].max() < 6
+    (percent_open,) = doors()
+    assert percent_open < 50
     set_door(True)
     rig.run_until(lambda: rig.robot.position[0] > 7, "visit to the second room", 120)
 

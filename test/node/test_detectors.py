@@ -79,6 +79,34 @@ def test_detections_are_filtered_and_placed_where_the_robot_was_at_their_stamp(m
     assert np.array([(e.point.x, e.point.y) for e in events]) == pytest.approx(np.array([(3, 2), (4, 4)]))
 
 
+@pytest.mark.parametrize(
+    ("settings", "is_drawn"),
+    [
+        ("class_weights: {Spill: 20, 39: 0.1}", True),
+        ("zones: [[6, 0, 12, 6.0, 20], [0, 0, 6, 6, 0.1]]", True),
+        ("class_weights: {Spill: 0.1, 39: 20}", False),
+    ],
+)
+def test_weights_from_a_parameter_file_choose_the_room(make_rig, tmp_path, settings, is_drawn):
+    (tmp_path / "mine.yaml").write_text(f"sweeper_node:\n  ros__parameters:\n    {settings}\n")
+    rig = make_rig(step=1.0, merge_radius=0, max_revisit=math.inf, seed=1)
+    rig.send_maps(rig.building)
+    rig.nav2.start()
+    rig.start_node("--params-file", tmp_path / "mine.yaml")
+    rig.await_driving()
+    rig.connect(Detection3DArray, "detections")
+    seconds_with_spills = 0
+    for second in range(300):  # events that are lost unless the robot is there
+        found = [detection(1.5, 3, "39")] if rig.distance_to((1.5, 3)) < 2 and second % 2 else []
+        found += [detection(10.5, 3, "spill")] if rig.distance_to((10.5, 3)) < 2 and second % 6 == 0 else []
+        rig.probe.publish("detections", Detection3DArray(header=to_header("map", rig.clock), detections=found))
+        rig.step()
+        seconds_with_spills += second >= 200 and rig.robot.position[0] > 6
+    assert (seconds_with_spills > 50) == is_drawn
+    assert rig.set_parameter("class_weights", "{spill: 2}").successful
+    assert "like {litter: 2" in rig.set_parameter("class_weights", "spill").reason
+
+
 def test_a_detector_that_falls_silent_is_reported_and_teaches_nothing(make_rig):
     rig = make_rig().start()
     rig.connect(PoseArray, "detections")

@@ -1,6 +1,7 @@
 """The node's settings, files and geometry, which need no ROS."""
 
 import math
+import time
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import parameter_reference
 from support.buildings import costmap_of, two_rooms
+from support.offline_patrol import OfflinePatrol
 
 from sweeper_common.assets import asset
 from sweeper_common.errors import InputError
@@ -38,8 +40,19 @@ def test_the_parameter_reference_is_current():
 )
 def test_working_hours(hours, working, resting):
     is_working = NodeSettings(working_hours=hours).is_working_time
-    for time in working + resting:
-        assert is_working(60 * int(time[:2]) + int(time[3:])) == (time in working)
+    for hour in working + resting:
+        assert is_working(3600 * int(hour[:2]) + 60 * int(hour[3:])) == (hour in working)
+
+
+def test_the_sweeper_is_told_the_local_time_of_day(monkeypatch):
+    run = OfflinePatrol(two_rooms(), NodeSettings(policy="planner"), (2.05, 3.05), lambda *_: [])
+    run.time = 20_000 * 86_400 + 22 * 3600  # 22:00 UTC
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "EAST-5")
+        time.tzset()
+        run.run(2)
+    time.tzset()
+    assert run.patrol.planner.plan.sweeper.belief.places.rates.rhythms.slot == 2 * 3  # half hours
 
 
 @quick
@@ -111,7 +124,7 @@ def test_the_shift_log_is_bounded(tmp_path, monkeypatch):
     monkeypatch.setattr(shift_log, "FILE_BYTES", 1000)
     log = shift_log.ShiftLog()
     log.open(tmp_path)
-    for time in range(1000):
-        log.write(time, "pose", x=1.0, y=2.0)
+    for second in range(1000):
+        log.write(second, "pose", x=1.0, y=2.0)
     assert 9000 < sum(path.stat().st_size for path in tmp_path.iterdir()) <= 10_000
     assert '"time": 999' in (tmp_path / "shifts.jsonl").read_text()

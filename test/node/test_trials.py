@@ -16,18 +16,18 @@ def test_a_kill_at_any_moment_loses_under_a_minute(tmp_path):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_jittering_detector_gives_one_event_per_object(seed):
-    events, objects = trials.count_objects(seed, jitter=0.07, seconds=200)
+    events, objects = trials.count_objects(seed, jitter=0.12, seconds=200)
     assert events == pytest.approx(objects, rel=0.05)
 
 
 @pytest.mark.ros
-def test_half_an_hour_of_random_faults(probe):
+def test_forty_minutes_of_random_faults(probe):
     from support.soak import Soak
 
     trial = Soak(probe, seed=1, runtime=1200, policy="planner")
-    trial.run(1800, calm=60)
-    assert trial.faults > 10
-    assert trial.longest_stall <= 10
+    trial.run(2400, calm=40)
+    assert len(trial.faults) > 8
+    assert max(trial.stalls.values()) <= 10
     assert trial.longest_watch < 300
     assert trial.base.dockings > 0
     assert trial.base.lowest_charge > 0

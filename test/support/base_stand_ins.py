@@ -21,8 +21,8 @@ MANOEUVRE_SECONDS = 6
 class Base:
     """A battery that drains on the floor and fills on the dock. The next `failures` attempts to dock fail."""
 
-    def __init__(self, rig, runtime=300.0):
-        self.rig, self.runtime = rig, runtime
+    def __init__(self, rig, runtime=300.0, charging_speed=3.0):
+        self.rig, self.runtime, self.charging_speed = rig, runtime, charging_speed
         self.charge = self.lowest_charge = 1.0
         self.is_docked, self.has_power, self.failures = False, True, 0
         self.dockings = 0
@@ -42,7 +42,7 @@ class Base:
         self.rig.robot.heading, self.is_docked = math.pi, True
 
     def step(self):
-        rate = 3.0 if self.is_docked and self.has_power else -1.0
+        rate = self.charging_speed if self.is_docked and self.has_power else -1.0
         self.charge = min(self.charge + rate * self.rig.step_seconds / self.runtime, 1.0)
         self.lowest_charge = min(self.lowest_charge, self.charge)
         self.was_driven_on_the_dock |= self.is_docked and self.rig.distance_to(DOCK) > 0.01

@@ -55,7 +55,8 @@ class Nav2StandIn:
         self.goals, self.script, self.always = [], deque(), None
         self.is_active, self.rejections = True, 0
         self.replanning_delay = 0.0  # up to 1 s with the default behaviour tree
-        self.current = None
+        self.feedback_period, self.result_timeout = 0.0, 2.0  # in simulated and in real seconds
+        self.current, self._feedback_due = None, 0.0
         self._probe, self._server = probe, None
 
     def start(self):
@@ -67,7 +68,7 @@ class Nav2StandIn:
             goal_callback=self._admit,
             handle_accepted_callback=self._begin,
             cancel_callback=lambda _: CancelResponse.ACCEPT,
-            result_timeout=2,
+            result_timeout=self.result_timeout,
         )
 
     def crash(self):
@@ -82,7 +83,8 @@ class Nav2StandIn:
         if goal.handle.is_cancel_requested:
             self.end("canceled")
             return
-        if goal.fate.feedback:
+        if goal.fate.feedback and self.time >= self._feedback_due:
+            self._feedback_due = self.time + self.feedback_period
             goal.handle.publish_feedback(NavigateToPose.Feedback(distance_remaining=0.0))  # never to be trusted
         if self.time - goal.accepted_at < goal.fate.delay:
             return

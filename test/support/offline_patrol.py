@@ -58,11 +58,13 @@ class OfflinePatrol:
             self.time += step
             self._navigator.step(step)
             self.patrol.senses.grid = self.building.grid
-            self.patrol.senses.add_detections(np.reshape(self.detect(self.time, self.robot.pose), (-1, 2)))
+            points = np.reshape(self.detect(self.time, self.robot.pose), (-1, 2))
+            self.patrol.senses.add_detections(np.column_stack([points, np.ones(len(points))]))
             self._tick()
             while self.patrol.is_busy:  # simulated time waits for the worker threads
                 time.sleep(0.001)
                 self._tick()
 
     def _tick(self):
-        self.patrol.tick(self.time, Fix(Pose(*self.robot.pose), self.time))
+        self.patrol.set_time(self.time)
+        self.patrol.tick(Fix(Pose(*self.robot.pose), self.time))

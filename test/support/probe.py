@@ -30,11 +30,12 @@ class Probe(Node):
         self.domain = 50 + next(_domains) % 50
         context = rclpy.Context()
         context.init(args=[], domain_id=self.domain)
-        super().__init__("probe", namespace=namespace, context=context)
+        super().__init__("probe", namespace=namespace, context=context, start_parameter_services=False)
         self._spinner = SingleThreadedExecutor(context=context)
         self._spinner.add_node(self)
         self._cleanup = contextlib.ExitStack()
-        self.folder = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()))
+        folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # a hosted node may still be saving
+        self.folder = Path(self._cleanup.enter_context(folder))
         self._senders = {}
         self._files = itertools.count()
 
@@ -45,12 +46,23 @@ class Probe(Node):
 
     def start_node(self, module, parameters=None, *ros_args, env=None):
         """Run `python -m module` in this probe's namespace. `parameters` is a dict or a file."""
+        return self.start(sys.executable, "-m", module, *self._command_line(parameters), *ros_args, env=env)
+
+    def host_node(self, make_node, parameters):
+        """Run a node in this very process, whenever the probe spins. A message then costs no change of process."""
+        rclpy.init(args=self._command_line(parameters), domain_id=self.domain)
+        self._cleanup.callback(rclpy.shutdown)
+        node = make_node()
+        self._cleanup.callback(node.destroy_node)
+        self._spinner.add_node(node)
+        self._cleanup.callback(self._spinner.remove_node, node)
+
+    def _command_line(self, parameters):
         if not isinstance(parameters, Path):
             text = yaml.safe_dump({"/**": {"ros__parameters": parameters or {"use_sim_time": False}}})
             parameters = self.folder / f"parameters{next(self._files)}.yaml"
             parameters.write_text(text)
-        ros_args = ("-r", f"__ns:={self.get_namespace()}", "--params-file", parameters, *ros_args)
-        return self.start(sys.executable, "-m", module, "--ros-args", *ros_args, env=env)
+        return ["--ros-args", "-r", f"__ns:={self.get_namespace()}", "--params-file", str(parameters)]
 
     def spin(self, timeout=0.02):
         """Run one callback, waiting up to `timeout` seconds for it."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -67,3 +68,14 @@ class Process:
         self.stop(signal.SIGKILL)
         print(self.output)  # pytest shows it if the test fails
         self._log.unlink()
+
+
+def resident_megabytes(pid="self", kind="VmRSS"):
+    """The kind VmHWM is the peak. A megabyte is a million bytes."""
+    return int(re.search(rf"{kind}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) * 1024 / 1e6
+
+
+def cpu_seconds(pid):
+    """Of all its threads, ended ones too."""
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")

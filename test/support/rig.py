@@ -80,7 +80,8 @@ class Rig:
             if (self.time - began) % 1 == 0:
                 detections, people = world.look(self.time - began, *self.robot.pose)
                 self.probe.publish("detections", pose_array(self.clock, detections))
-                self.probe.publish("people", pose_array(self.clock, people))
+                if people:
+                    self.probe.publish("people", pose_array(self.clock, people))
 
         self.devices.append(look)
         return world
@@ -122,7 +123,7 @@ class Rig:
 
     def step(self, pace=0.0):
         """Move the world on by one step, and wait for the node's tick. Takes at least `pace` real seconds."""
-        until = time.monotonic() + (max(pace, 0.05) if self.is_busy else pace)
+        until = time.monotonic() + (max(pace, 0.02) if self.is_busy else pace)
         self.time, self.clock = self.time + self.step_seconds, self.clock + self.step_seconds
         self.nav2.step(self.step_seconds)
         for device in self.devices:
@@ -179,7 +180,7 @@ class Rig:
         return self.values.get("busy") == "True"
 
     def _offer_clock(self, patience):
-        assert self.node.running, f"the node has exited:\n{self.node.output}"
+        assert self.node is None or self.node.running, f"the node has exited:\n{self.node.output}"
         self.probe.publish("/clock", Clock(clock=to_stamp(self.clock)))
         deadline = time.monotonic() + patience
         while self._answered_at != self.clock and time.monotonic() < deadline:

@@ -1,4 +1,4 @@
-"""Stops at events or goals, until the user's own node has done its task there."""
+"""Errands that come before the sweep: a look at a door, or a stop until the user's own node has done its task."""
 
 from collections import deque
 
@@ -16,11 +16,15 @@ class Chores:
     def __init__(self, driver: Driver) -> None:
         self.waiting_at: Point | None = None
         self._driver = driver
-        self._queue: deque[tuple[Point, Pose, float]] = deque()
+        self._queue: deque[tuple[Point | None, Pose, float]] = deque()
         self._deadline = 0.0
 
-    def add(self, place: Point, stop: Pose, seconds: float) -> None:
-        """`stop` is where the robot stands for the task at `place`, about `seconds` away."""
+    @property
+    def is_idle(self) -> bool:
+        return not self._queue
+
+    def add(self, place: Point | None, stop: Pose, seconds: float) -> None:
+        """`stop` is where the robot stands for the task at `place`, about `seconds` away. None is a look at a door."""
         if len(self._queue) < MOST_CHORES:
             self._queue.append((place, stop, seconds))
 
@@ -46,4 +50,4 @@ class Chores:
             self._queue.popleft()
         if progress is Progress.ARRIVED:
             self.waiting_at, self._deadline = place, now + timeout
-        return self._driver.trouble or ok("driving to a task")
+        return self._driver.trouble or ok("driving to a task" if place else "going to look at a shut door")

@@ -10,6 +10,7 @@ from sweeper_common.floor import Floor
 from sweeper_common.floor.sight import Sensor, sees_each
 from sweeper_common.maps import Grid
 from sweeper_node.patrol.driving.actions import Pose
+from sweeper_node.patrol.perception.doors import Doors
 from sweeper_node.patrol.perception.objects import KnownObjects
 from sweeper_node.patrol.settings import NodeSettings
 
@@ -18,13 +19,13 @@ SURE_VIEW = 0.8  # within this share of its range and angle, the detector can be
 
 
 class Senses:
-    """Points are [n, (x, y)] in the global frame. `grid` is the map's extent, once there is a map."""
+    """Points are [n, (x, y, weight)] in the global frame. `grid` is the map's extent, once there is a map."""
 
     def __init__(self, settings: NodeSettings, counts: Counter[str]) -> None:
         self.settings, self._counts = settings, counts
-        self.objects = KnownObjects()
+        self.objects, self.doors = KnownObjects(), Doors()
         self.grid: Grid | None = None
-        self._events: list[Point] = []
+        self._events: list[list[float]] = []
         self._people: list[Point] = []
         self._heard_at = 0.0
         self._reports_every_frame = False
@@ -45,12 +46,12 @@ class Senses:
         self._add(self._on_the_map(points))
 
     def add_people(self, points: Floats) -> None:
-        self._people = [(x, y) for x, y in self._on_the_map(points).tolist()]
+        self._people = [(x, y) for x, y, _ in self._on_the_map(points).tolist()]
 
-    def collect(self) -> tuple[list[Point], list[Point]]:
-        """The new events, and the people in the latest frame."""
-        seen, self._events, self._people = (self._events, self._people), [], []
-        return seen
+    def collect(self) -> tuple[list[Point], list[float], list[Point]]:
+        """The new events, their weights, and the people in the latest frame."""
+        events, people, self._events, self._people = self._events, self._people, [], []
+        return [(x, y) for x, y, _ in events], [weight for *_, weight in events], people
 
     def watch(self, floor: Floor, pose: Pose, seconds: float) -> None:
         """The detector has been looking from `pose` for `seconds`."""
@@ -58,11 +59,11 @@ class Senses:
 
     def _add(self, events: Floats) -> None:
         room = MOST_EVENTS - len(self._events)
-        self._events += [(x, y) for x, y in events[:room].tolist()]
+        self._events += events[:room].tolist()
         self._counts["dropped_in_flood"] += len(events[room:])
 
     def _on_the_map(self, points: Floats) -> Floats:
-        is_on = np.array([bool(self.grid and self.grid.contains(x, y)) for x, y in points.tolist()], bool)
+        is_on = np.array([bool(self.grid and self.grid.contains(x, y)) for x, y, _ in points.tolist()], bool)
         self._counts["dropped_off_map"] += len(points) - int(is_on.sum())
         return np.asarray(points[is_on])
 
