@@ -36,7 +36,7 @@ setup(
         "pyyaml>=5.4",
         "rich>=13",
         "scipy>=1.10",
-        "typer>=0.12",
+        "typer>=0.16",
     ],
     extras_require={
         "train": ["onnx>=1.15", "safetensors>=0.4", "torch>=2.5"],

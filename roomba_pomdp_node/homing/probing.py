@@ -149,7 +149,7 @@ def _scatter(x: Floats, y: Floats, cos: Floats, sin: Floats, aim: Point) -> floa
         turn = sin[i] * mean_cos - cos[i] * mean_sin
         squares += (x[i] - mean_x - turn * dy) ** 2 + (y[i] - mean_y + turn * dx) ** 2
     variance = squares / len(x) + DRIFT**2 * (dx * dx + dy * dy)
-    return math.log2(1.0 + variance / (SAME_PLACE / 2) ** 2)
+    return float(np.log2(1.0 + variance / (SAME_PLACE / 2) ** 2))
 
 
 @compiled
@@ -162,7 +162,7 @@ def _entropy(x: Floats, y: Floats, cos: Floats, sin: Floats) -> float:
             apart = ((x[i] - x[j]) ** 2 + (y[i] - y[j]) ** 2) / SAME_PLACE**2
             apart += ((cos[i] - cos[j]) ** 2 + (sin[i] - sin[j]) ** 2) / SAME_HEADING**2
             alike += 1.0 / (1.0 + apart * apart)
-        total -= math.log2(alike / len(x))
+        total -= np.log2(alike / len(x))
     return total / len(x)
 
 
