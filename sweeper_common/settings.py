@@ -111,13 +111,16 @@ def read_yaml(path: str | Path) -> dict[str, Any]:
 
 
 def read_parameters(path: str | Path, node_name: str) -> dict[str, Any]:
-    """What a ROS parameter file gives to a node of this name, in any namespace. Later sections win."""
+    """What a ROS parameter file gives to a node of this name, in any namespace. Later sections win.
+
+    A key without a value is not set, as for the node.
+    """
     sections = [
         values for name, values in _sections(read_yaml(path), path) if fnmatch(node_name, name.rpartition("/")[2])
     ]
     if not sections:
         raise InputError(f"{path} has no parameters for this node; put them under '{node_name}: ros__parameters:'")
-    merged = {key: value for values in sections for key, value in values.items()}
+    merged = {key: value for values in sections for key, value in values.items() if value is not None}
     merged.pop("use_sim_time", None)  # rclpy's own
     return merged
 

@@ -1,1 +1,1 @@
-"""The commands that talk to a running ROS."""
+"""The commands and the executable that talk to a running ROS."""

@@ -30,7 +30,7 @@ def examine(base_name: str, namespace: str, params: Path | None, duration: float
     topics, values = (base.topics, base.sweeper_parameters()) if base else (Topics(), {})
     file_sections = dict(sections(read_yaml(params), params)) if params else {}
     for pattern, section in file_sections.items():
-        values |= section["ros__parameters"] if pattern.endswith("/sweeper_node") else {}
+        values |= section["ros__parameters"] if fnmatch("sweeper_node", pattern.rpartition("/")[2]) else {}
     values.pop("use_sim_time", None)
     settings = to_settings(NodeSettings, values, str(params))
     needed = {

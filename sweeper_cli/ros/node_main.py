@@ -12,10 +12,9 @@ def main() -> None:
     os.environ.update(THRIFT)
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(M_ARENA_MAX, 1)  # glibc cannot trim the heap that it would give each further thread
-    from sweeper_common.ros.node import run_node
-    from sweeper_node.ros.node import SweeperNode
+    from sweeper_node.ros import node
 
-    run_node(SweeperNode)
+    node.main()
 
 
 if __name__ == "__main__":

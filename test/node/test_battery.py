@@ -52,10 +52,11 @@ def test_it_undocks_sweeps_returns_in_time_charges_and_carries_on(make_rig, pres
 
 def test_failed_docking_is_retried_and_so_is_a_dock_without_power(make_rig):
     rig, driver = deploy(make_rig, "create3", bases.Create3)
-    driver.charge, driver.runtime, driver.failures, driver.has_power = 0.15, 2000, 4, False
+    driver.charge, driver.runtime, driver.failures, driver.has_power = 0.15, 2000, 100, False
     rig.expect_status("docking failed", within=60)
     rig.run_until(lambda: rig.level == 2, "error", 60)
-    rig.run_until(lambda: driver.dockings == 1, "docking", 60)
+    driver.failures = 0
+    rig.run_until(lambda: driver.dockings == 1, "docking", 10 + bases.MANOEUVRE_SECONDS)
     rig.run_until(lambda: driver.dockings == 2, "second docking", 120)
     driver.has_power, driver.runtime = True, 100
     rig.run_until(lambda: not driver.is_docked, "undocking", 60)

@@ -65,6 +65,20 @@ def test_the_default_policy_finds_events_and_shows_what_it_learned(make_rig):
     assert all(markers[name].points for name in ("time_unseen", "rivals", "detections"))
 
 
+def test_nothing_is_left_to_compile_once_it_drives(make_rig, monkeypatch):
+    monkeypatch.setenv("NUMBA_DEBUG_CACHE", "1")  # numba then prints each function that it loads or saves
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    rig = make_rig(policy="deep_r", step=1.0).start()
+    at_the_start = rig.node.output.count("[cache] data")
+    rig.play(load_scenario("crowd"), seed=1)
+    rig.event_rate()
+    rig.run(300)
+    rig.send_maps(two_rooms(door_open=False))
+    rig.run(30)
+    assert rig.count("events") > 0
+    assert rig.node.output.count("[cache] data") == at_the_start > 0
+
+
 def test_it_says_what_it_is_waiting_for(make_rig):
     rig = make_rig()
     rig.devices.clear()

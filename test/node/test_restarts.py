@@ -1,7 +1,10 @@
 """Memory across restarts, on the real node."""
 
+import fcntl
 import json
+import os
 import resource
+import select
 import signal
 
 import numpy as np
@@ -35,14 +38,29 @@ def restart(rig, signal_number, building=None):
     rig.await_driving()
 
 
+def kill_during_a_save(rig):
+    """A small pipe in the place of the new file holds the save half-way. The kill leaves what had been written."""
+    rig.run_until(lambda: not rig.is_busy, "end of the last save", 1)
+    partial = folder_of(rig) / store.PARTIAL
+    os.mkfifo(partial)
+    with open(os.open(partial, os.O_RDWR), "rb", buffering=0) as pipe:
+        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 4096)
+        rig.run_until(lambda: select.select([pipe], [], [], 0)[0], "save", 60)
+        rig.node.stop(signal.SIGKILL)
+        partial.unlink()
+        partial.write_bytes(pipe.read(4096))
+
+
 def folder_of(rig):
     return rig.probe.folder / "continual_sweeper/simulation/sweeper_node/building-1"
 
 
-def test_it_remembers_through_a_kill_and_through_a_damaged_file(make_rig):
+def test_it_remembers_through_a_kill_during_a_save_and_through_a_damaged_file(make_rig):
     rig = make_rig(merge_radius=0).start()
     teach(rig)
+    kill_during_a_save(rig)
     restart(rig, signal.SIGKILL)
+    rig.expect_sweeping()
     assert rig.hottest_place() == pytest.approx(HOT_SPOT, abs=0.8)
 
     rig.node.stop(signal.SIGKILL)

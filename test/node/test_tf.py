@@ -6,6 +6,8 @@ import pytest
 
 pytest.importorskip("rclpy")
 
+from geometry_msgs.msg import Quaternion
+from scipy.spatial.transform import Rotation
 from support.messages import transforms
 from tf2_msgs.msg import TFMessage
 
@@ -36,6 +38,15 @@ def test_a_chain_is_followed_in_either_direction(probe, buffer):
     assert forward.stamp == 5
     assert buffer.lookup("camera", "map").apply([(10, 4, 0)])[0] == pytest.approx((1, 0, 0))
     assert buffer.lookup("map", "elsewhere") is None
+
+
+def test_any_rotation_agrees_with_scipy(probe, buffer):
+    turn = Rotation.from_rotvec([0.3, -1.1, 2.0])
+    message = transforms(0, ("base", "camera", 0, 0, 0))
+    message.transforms[0].transform.rotation = Quaternion(**dict(zip("xyzw", 1.05 * turn.as_quat(), strict=True)))
+    probe.publish("tf_static", message, qos.latched())
+    mounting = probe.spin_until(lambda: buffer.lookup("base", "camera"), "the static link")
+    assert mounting.matrix[:3, :3] == pytest.approx(turn.as_matrix())
 
 
 def test_a_stamp_is_interpolated_the_short_way_round_and_never_extrapolated(probe, buffer):

@@ -50,7 +50,7 @@ class Rig:
 
     def start_node(self, *ros_args, env=None):
         parameters = {**self.parameters, "use_sim_time": True}
-        self.node = self.probe.start_node("sweeper_node.ros.node", parameters, *ros_args, env=env)
+        self.node = self.probe.start_node("sweeper_cli.ros.node_main", parameters, *ros_args, env=env)
         self.status, self.values = "", {}
         self.synchronise()
 
