@@ -17,7 +17,7 @@ from sweeper_common.maps import OccupancyMap, load_map
 from sweeper_common.settings import validate
 from sweeper_node.backoff import Backoff
 from sweeper_node.belief.belief import Belief
-from sweeper_node.belief.memory import Memory, remember, restore
+from sweeper_node.belief.memory import Memory, carry_over, remember, restore
 from sweeper_node.planning.revisit import RevisitLimit
 from sweeper_node.policies.adt_greedy import AdtGreedy
 from sweeper_node.policies.coverage import Coverage
@@ -228,7 +228,7 @@ class Sweeper:
 
     def _rebuild(self) -> None:
         belief = Belief(Floor(self._map, self._robot, self._keepout, self._position), self.settings.zones)
-        restore(belief, remember(self.belief), self._t)
+        carry_over(self.belief, belief, self._t)
         self._move_to(belief.floor, belief)
 
     def _move_to(self, floor: Floor, belief: Belief | None = None) -> None:

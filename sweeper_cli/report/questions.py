@@ -49,8 +49,10 @@ def where(findings: Findings) -> Element:
         answer += f"The busiest, at {_coordinates(places[0])}, gave {counts[0] / len(points):.0%}."
     figures = _rate_maps(findings, known, places)
     if len(figures) > 1:
-        remark = "True rates are the scenario's at the end of the shift, as a daily mean. They include events that "
-        remark += "vanish or find no room before the robot comes."
+        remark = (
+            "Both are as of the end of the shift: the learned rates for that time of day, the true ones as a daily "
+        )
+        remark += "mean. True rates include events that vanish or find no room before the robot comes."
         return section("Where do things happen?", answer, beside(*figures), listing, note(remark))
     remark = "" if patches else f"There are no learned rates to show. {NO_STATE}"
     return section("Where do things happen?", answer, beside(*figures, listing), note(remark) if remark else None)

@@ -52,10 +52,9 @@ class Blocks:
         square = rows // size * floor.patches.squares.shape[1] + columns // size
         # A square can span a wall, and its two sides are different blocks.
         across = 1.5 * floor.robot.sensor_range / floor.robot.speed + floor.hop
+        self.anchors = _anchors(floor)
         order = np.argsort(square, kind="stable")
-        self.of_patch: Ints = _split(
-            order[floor.watchable[order]], square, _anchors(floor), floor.roadmap.seconds, across
-        )
+        self.of_patch: Ints = _split(order[floor.watchable[order]], square, self.anchors, floor.roadmap.seconds, across)
         self.count = int(self.of_patch.max()) + 1
 
     def gather(self, worth: Floats, merit: Floats) -> tuple[Ints, Floats]:
@@ -68,7 +67,8 @@ class Blocks:
 
 def _anchors(floor: Floor) -> Ints:
     """Each patch's nearest viewpoint among those that see it."""
-    distances = np.square(floor.viewpoint_points[floor.lookouts] - floor.patch_points[:, None]).sum(axis=2)
+    east, north = (floor.viewpoint_points[:, axis][floor.lookouts] - floor.patch_points[:, [axis]] for axis in (0, 1))
+    distances = east**2 + north**2
     nearest = np.where(floor.lookouts >= 0, distances, np.inf).argmin(axis=1)
     return np.asarray(floor.lookouts[np.arange(len(nearest)), nearest])
 

@@ -25,6 +25,7 @@ def _by_patch(belief: Belief) -> Memory:
         "tally": belief.tally,
         "found": places.found,
         "centroids": places.centroids,
+        "likelihood": state.likelihood,
         "evidence": state.evidence,
         "active": state.active,
         "settled": state.settled,
@@ -39,13 +40,27 @@ def _by_patch(belief: Belief) -> Memory:
 
 
 def remember(belief: Belief) -> Memory:
+    """A copy. The likelihoods are most of it, so they are kept at half their size."""
+    contents = _contents(belief)
+    packed = np.log(contents.pop("likelihood") + 1e-30).astype(np.float16)
+    return {name: values.copy() for name, values in contents.items()} | {"log_likelihood": packed}
+
+
+def restore(belief: Belief, memory: Mapping[str, NDArray[Any]], t: float) -> None:
+    _fill(belief, {**memory, "likelihood": np.exp(memory["log_likelihood"].astype(np.float32))}, t)
+
+
+def carry_over(old: Belief, new: Belief, t: float) -> None:
+    _fill(new, _contents(old), t)
+
+
+def _contents(belief: Belief) -> Memory:
     places, people = belief.places, belief.people
     finds = [(patch, *find) for patch, clock in places.clocks.items() for find in clock.finds]
-    return {name: values.copy() for name, values in _by_patch(belief).items()} | {
+    return _by_patch(belief) | {
         "patches": belief.floor.patch_points,
-        "log_likelihood": np.log(places.rates.filter.likelihood + 1e-30).astype(np.float16),
-        "priors": places.rates.priors.copy(),
-        "detector": places.detector.tallies.copy(),
+        "priors": places.rates.priors,
+        "detector": places.detector.tallies,
         "slot": np.array([places.rates.rhythms.slot]),
         "finds": np.array(finds).reshape(-1, 3),
         "rests": np.array(people.rests).reshape(-1, 2),
@@ -54,7 +69,7 @@ def remember(belief: Belief) -> Memory:
     }
 
 
-def restore(belief: Belief, memory: Mapping[str, NDArray[Any]], t: float) -> None:
+def _fill(belief: Belief, memory: Memory, t: float) -> None:
     """Fill a new belief. Each patch takes after the nearest remembered one; floor that is new is unknown as of `t`."""
     floor, places, people = belief.floor, belief.places, belief.people
     pitch = floor.patches.stride * floor.grid.resolution
@@ -73,7 +88,6 @@ def restore(belief: Belief, memory: Mapping[str, NDArray[Any]], t: float) -> Non
         if name in ("seen", "cleared", "covered", "settled"):
             values += t
         values[known] = memory[name][source[known]]
-    places.rates.filter.likelihood[known] = np.exp(memory["log_likelihood"][source[known]].astype(np.float32))
     places.rates.priors = memory["priors"].copy()
     places.detector.tallies[:] = memory["detector"]
     places.detector.refit()

@@ -129,8 +129,8 @@ class People:
 
     def rates(self) -> Floats:
         """The litter per second that falls in each patch, in the long run."""
-        haunts = np.bincount(self._patch_of, self._haunts, len(self._litter)) / self._haunts.sum()
-        return np.asarray(haunts * len(self.tracks) * self.drops / self.watched)
+        haunts = self._haunts[self.blocks.anchors] * self.floor.watchable  # patches outnumber viewpoints
+        return np.asarray(haunts / (haunts.sum() or 1) * len(self.tracks) * self.drops / self.watched)
 
     def forecast(self, t: float, times: Floats, importance: Floats) -> tuple[Sites, Prizes]:
         watch, life, rate, dwell = self.watch, self._life, self.drops / self.watched, self.rested / self.departures
