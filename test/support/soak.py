@@ -122,6 +122,7 @@ class Soak:
         self.rig.nav2.crash()
         yield
         self.rig.nav2.start()
+        self.rig.step(pace=0.5)  # discovery takes real time, in which the run would cover minutes
 
     @contextlib.contextmanager
     def _carried(self):

@@ -105,9 +105,12 @@ class Driver:
         self._trip = None
 
     def _send(self, goal: Pose, seconds: float) -> None:
-        if self._trip is None:
+        last = self._trip
+        if last is None:
             self._anchor, self._moved_at = self._position, self._now
-        self._trip = Trip(goal, self._navigator.send(goal), seconds, self._now, self._now, self._trip is not None)
+        # A change of goal must not hide that Nav2 has answered none of them.
+        heard_at = last.heard_at if last and not last.request.replies else self._now
+        self._trip = Trip(goal, self._navigator.send(goal), seconds, self._now, heard_at, last is not None)
         self._counts["goals_sent"] += 1
         if not self._failures:
             self.trouble = None
