@@ -6,11 +6,12 @@ from sweeper_node.training.run import RunSettings
 
 
 class DpsMaxSettings(RunSettings):
-    shifts: int = Field(100, ge=1, le=100_000, description="Simulated shifts to learn from.")
+    shifts: int = Field(80, ge=1, le=100_000, description="Simulated shifts to learn from.")
     checkpoints: int = Field(2, ge=1, le=1000, description="How often the run is saved, scored and exported.")
+    test_shifts: int = Field(2, ge=1, le=1000, description="Fixed shifts, never learned from, that score a checkpoint.")
     person: bool = Field(True, description="People are in the state, if the scenario has any.")
     side: int = Field(24, ge=4, le=128, description="The most cells along a side. A larger map's cells are merged.")
-    fade: float = Field(0.5, gt=0, le=1000, description="The trace falls to 1/e in this many longest trips.")
+    fade: float = Field(1.5, gt=0, le=1000, description="The trace falls to 1/e in this many longest trips.")
     width: int = Field(
         16, ge=1, le=256, description="Channels of the convolutions. The code has four times as many units."
     )
@@ -24,8 +25,8 @@ class DpsMaxSettings(RunSettings):
     )
     replay: int = Field(20_000, ge=1000, le=10_000_000, description="Decisions kept for replay.")
     batch: int = Field(32, ge=16, le=65_536, description="Transitions in one gradient step.")
-    updates: int = Field(70, ge=1, le=100_000, description="Gradient steps after each shift.")
+    updates: int = Field(60, ge=1, le=100_000, description="Gradient steps after each shift.")
     learning_rate: float = Field(3e-3, gt=0, le=1, description="Adam's first rate. It falls to zero along a cosine.")
     target_every: int = Field(30, ge=1, description="Gradient steps between renewals of the target network.")
     rho_step: float = Field(0.05, gt=0, le=1, description="The slides' alpha.")
-    gate: float = Field(2.0, gt=0, description="The slides' delta, in units of about one detection's reward.")
+    gate: float = Field(6.0, gt=0, description="The slides' delta, in units of about one detection's reward.")
