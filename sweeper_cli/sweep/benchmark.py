@@ -29,7 +29,7 @@ def benchmark_sweep(
     ] = None,
     model: Annotated[str | None, typer.Option(metavar="FILE.onnx", help="A network from `sweeper train`.")] = None,
     max_revisit: Annotated[float | None, typer.Option(metavar="SECONDS", help="inf is no limit.")] = None,
-    hours: Annotated[float | None, typer.Option(help="The length of a shift: 8, or 2 on the slides' grids.")] = None,
+    hours: Annotated[float | None, typer.Option(help="The length of a shift: 8. With --slides, 1, or 4 for doors.")] = None,
     seeds: Annotated[int, typer.Option(min=2, max=10_000, help="Shifts for each scenario and policy.")] = 5,
     first_seed: Annotated[int, typer.Option(min=0)] = 0,
     jobs: output.Jobs = None,
@@ -44,7 +44,7 @@ def benchmark_sweep(
             rich_help_panel=SLIDES,
         ),
     ] = None,
-    layouts: Annotated[int, typer.Option(min=1, max=1000, help="Grids for each.", rich_help_panel=SLIDES)] = 3,
+    layouts: Annotated[int, typer.Option(min=1, max=1000, help="Grids with event cells.", rich_help_panel=SLIDES)] = 3,
     settings: Annotated[
         Path | None, typer.Option(metavar="FILE", help="YAML with training settings.", rich_help_panel=SLIDES)
     ] = None,

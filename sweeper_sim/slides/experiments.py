@@ -17,7 +17,7 @@ from sweeper_sim.slides.site import TrainingSite
 from sweeper_sim.sweep import Trial, load_scenario
 
 OURS, WITHOUT_PERSON, BASELINE = "dps_max", "dps_max_no_person", "adt_greedy"
-GRID_SECONDS, APARTMENT_SECONDS = 2 * 3600, 8 * 3600
+GRID_SECONDS, APARTMENT_SECONDS = 3600, 4 * 3600
 EVENT_CELLS: dict[str, tuple[Literal["binomial", "periodic"], int]] = {
     "binomial-1": ("binomial", 1),
     "binomial-5": ("binomial", 5),
@@ -80,10 +80,10 @@ def _trials(experiment: str, layouts: range) -> dict[str, Trial]:
         occupancy, keepout = (load_map(asset(f"worlds/{name}.yaml")) for name in ("apartment", "apartment_keepout"))
         robot = NodeSettings(max_revisit=ROBOT.max_revisit)
         return {"apartment": Trial(occupancy, keepout, robot, load_scenario("doors"), APARTMENT_SECONDS)}
-    events = {
-        at: littering() if experiment == "litter" else event_cells(at, *EVENT_CELLS[experiment]) for at in layouts
-    }
-    return {f"grid{at}": Trial(grid_map(at), None, ROBOT, events[at], GRID_SECONDS) for at in layouts}
+    if experiment == "litter":
+        return {f"grid{layouts[0]}": Trial(grid_map(layouts[0]), None, ROBOT, littering(), GRID_SECONDS)}
+    kind, bound = EVENT_CELLS[experiment]
+    return {f"grid{at}": Trial(grid_map(at), None, ROBOT, event_cells(at, kind, bound), GRID_SECONDS) for at in layouts}
 
 
 def _finished(trainer: DpsMaxTrainer) -> dict[str, Any] | None:

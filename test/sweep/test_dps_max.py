@@ -168,7 +168,7 @@ def test_train_then_use(cli):
 
 def test_the_benchmark_trains_once_and_scores_each_contestant(cli):
     Path("tiny.yaml").write_text(TINY)
-    line = "benchmark sweep --slides litter --layouts 1 --seeds 2 --hours 0.1 --settings tiny.yaml --jobs 1 --out run"
+    line = "benchmark sweep --slides litter --seeds 2 --hours 0.1 --settings tiny.yaml --jobs 1 --out run"
     result = json.loads(cli(*line.split(), "--json")[1])["experiments"]["litter"]
     assert list(result["over"]) == ["dps_max_no_person", "adt_greedy"]
     models = sorted(Path("run").glob("litter/grid0/*/dps_max.onnx"))

@@ -6,7 +6,7 @@ from sweeper_node.training.run import RunSettings
 
 
 class DpsMaxSettings(RunSettings):
-    shifts: int = Field(80, ge=1, le=100_000, description="Simulated shifts to learn from.")
+    shifts: int = Field(60, ge=1, le=100_000, description="Simulated shifts to learn from.")
     checkpoints: int = Field(2, ge=1, le=1000, description="How often the run is saved, scored and exported.")
     test_shifts: int = Field(2, ge=1, le=1000, description="Fixed shifts, never learned from, that score a checkpoint.")
     person: bool = Field(True, description="People are in the state, if the scenario has any.")
