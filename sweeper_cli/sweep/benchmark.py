@@ -29,7 +29,9 @@ def benchmark_sweep(
     ] = None,
     model: Annotated[str | None, typer.Option(metavar="FILE.onnx", help="A network from `sweeper train`.")] = None,
     max_revisit: Annotated[float | None, typer.Option(metavar="SECONDS", help="inf is no limit.")] = None,
-    hours: Annotated[float | None, typer.Option(help="The length of a shift: 8. With --slides, 1, or 4 for doors.")] = None,
+    hours: Annotated[
+        float | None, typer.Option(help="The length of a shift: 8. With --slides, 1, or 4 for doors.")
+    ] = None,
     seeds: Annotated[int, typer.Option(min=2, max=10_000, help="Shifts for each scenario and policy.")] = 5,
     first_seed: Annotated[int, typer.Option(min=0)] = 0,
     jobs: output.Jobs = None,

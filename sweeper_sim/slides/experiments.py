@@ -90,10 +90,7 @@ def _finished(trainer: DpsMaxTrainer) -> dict[str, Any] | None:
     try:
         record = json.loads(trainer.model.with_suffix(".json").read_text())
         last: dict[str, Any] = record["curve"][-1]
+        is_done = trainer.model.exists() and not trainer.mismatch(record) and last["shifts"] == trainer.settings.shifts
     except (OSError, ValueError, LookupError, TypeError):
         return None
-    return (
-        last
-        if trainer.model.exists() and not trainer.mismatch(record) and last["shifts"] == trainer.settings.shifts
-        else None
-    )
+    return last if is_done else None
