@@ -9,7 +9,8 @@ from sweeper_node.belief.forecast import BONUS, Prizes
 DEFAULT_LAPS = 8
 NOTICE = 0.55  # the share of the limit after which a place starts to pull
 PULL = 4.0  # at the limit, as a multiple of what the time to sweep a block would otherwise earn
-RESERVE = 0.4  # laps before its limit at which a place is fetched, whatever it costs
+RESERVE = 0.6  # laps before its limit at which a place is fetched, whatever it costs
+QUEUEING = 1.5  # and sooner if many will be due at once: fetching them takes this much longer than a tour would
 
 
 class RevisitLimit:
@@ -53,7 +54,8 @@ class RevisitLimit:
     def demand(self, t: float, viewpoint: int, usable: Mask) -> int | None:
         """The viewpoint that must be the next goal, if a place is overdue."""
         ages = self._ages(t)
-        overdue = np.flatnonzero(ages > self._due)
+        queue = np.count_nonzero(ages > self._due - self.floor.lap) / len(ages)  # of the floor, and so of a lap
+        overdue = np.flatnonzero(ages > max(self._due - QUEUEING * queue * self.floor.lap, self.seconds / 2))
         if not len(overdue):
             return None
         lookouts = self._lookouts[overdue]
