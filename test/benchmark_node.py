@@ -47,21 +47,31 @@ def hour(map: Path = APARTMENT, scenario: str = "dust", policy: str = "deep_r", 
 
 
 @app.command()
-def soak(days: float = 7, scenario: str = "week", policy: str = "deep_r", seed: int = 0):
-    """Days on the real node, with random faults."""
+def soak(
+    days: int = 7,
+    scenario: str = "week",
+    policy: str = "deep_r",
+    seed: int = 0,
+    calm_step: int = 5,
+    night_hours: int = 10,
+):
+    """Days on the real node, with random faults. --calm-step 1 --night-hours 0 costs about four times as much."""
     with Probe() as probe:
-        trial = Soak(probe, seed, scenario, policy=policy)
-        for quarter in range(1, round(4 * days) + 1):
-            trial.run(quarter * 21_600 - trial.rig.time)
+        trial = Soak(
+            probe, seed, scenario, calm_step=calm_step, night=3600 * night_hours, policy=policy, save_period=180
+        )
+        for day in range(1, days + 1):
+            trial.run(day * 86_400 - trial.rig.time)
             print(
-                f"day {quarter / 4}: {trial.faults.total()} faults, longest stall {max(trial.stalls.values())} s, "
-                f"longest watch {trial.longest_watch} s, "
+                f"day {trial.rig.time / 86_400:.2f}: {trial.faults.total()} faults, "
+                f"{trial.rig.robot.metres / 1000:.1f} km, {trial.goals_in_zone} goals in the zone, "
                 f"lowest charge {trial.base.lowest_charge:.2f}, {trial.base.dockings} dockings, "
-                f"{trial.goals_in_zone} goals in the zone, "
-                f"{resident_megabytes():.1f} MB, {time.process_time():.0f} s of CPU",
+                f"{resident_megabytes():.1f} MB, {resident_megabytes(kind='RssAnon'):.1f} MB private, "
+                f"{time.process_time():.0f} s of CPU, longest watch {trial.longest_watch} s, "
+                f"longest stall after each fault: {dict(trial.stalls)}",
                 flush=True,
             )
-        print(f"{trial.rig.values}; {trial.world.detected} events were detected; longest stalls: {dict(trial.stalls)}")
+        print(f"{trial.rig.values}; {trial.world.detected} events were detected")
 
 
 @app.command()

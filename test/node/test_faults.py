@@ -12,7 +12,7 @@ from nav_msgs.msg import OccupancyGrid
 from support import nav2_stand_in as fates
 from support.messages import pose_array, transforms
 
-from sweeper_common.maps import OccupancyMap
+from sweeper_common.maps import Grid, OccupancyMap
 from sweeper_common.ros import qos
 from sweeper_common.ros.messages import to_header, to_occupancy_grid, to_pose
 
@@ -36,6 +36,17 @@ def test_nav2_falls_silent_or_can_reach_nothing(rig):
         assert cause in rig.status
         rig.nav2.always = None
         rig.expect_sweeping()
+
+
+def test_an_error_clears_even_if_the_best_goal_is_where_the_robot_stands(make_rig):
+    cupboard = np.pad(np.zeros((7, 7), np.int8), 1, constant_values=100)
+    rig = make_rig(OccupancyMap(Grid(cupboard.shape, 0.1), cupboard), start=(0.42, 0.42), step=1.0)
+    rig.nav2.always = fates.Fate(1, 208)
+    rig.start().place(rig.nav2.goals[-1].point)
+    rig.run(30)
+    assert rig.level > 0
+    rig.nav2.always = None
+    rig.run_until(lambda: rig.status == "sweeping", "clean status", 10, pace=0.02)
 
 
 def test_the_pose_goes_stale_or_turns_to_nan_or_jumps(rig):

@@ -1,6 +1,7 @@
 """Days of sweeping on the real node, with a battery, a keepout zone and a fault every few minutes."""
 
 import contextlib
+import time
 from collections import Counter
 
 import numpy as np
@@ -18,7 +19,9 @@ from sweeper_node.ros.node import SweeperNode
 from sweeper_sim.sweep import load_scenario
 
 ZONE = OccupancyMap(Grid((2, 3), 1.0, (9.0, 0.0, 0.0)), np.full((2, 3), 100, np.int8))
-STEP, STEP_WHILE_CHARGING = 1.0, 5.0  # seconds
+STEP, STEP_ON_THE_DOCK = 1.0, 20.0  # seconds
+RESTING = "charging", "outside working hours"
+RECOVERY = 30.0  # seconds after a fault in which steps stay short
 
 
 @contextlib.contextmanager
@@ -39,14 +42,21 @@ class HostedRig(Rig):
 
 
 class Soak:
-    """Off the dock and with no fault present, a robot that stands is watching a goal that it reached, or stalled."""
+    """Off the dock and with no fault present, a robot that stands is watching a goal that it reached, or stalled.
 
-    def __init__(self, probe, seed, scenario="dust", runtime=5400.0, **parameters):
-        self.rng = np.random.default_rng(seed)
+    While all is well, the clock moves by `calm_step` seconds at a time. Each day ends with `night` seconds off.
+    """
+
+    def __init__(self, probe, seed, scenario="dust", runtime=5400.0, calm_step=STEP, night=0, **parameters):
+        self.rng, self._calm_step = np.random.default_rng(seed), calm_step
         self.rig = rig = HostedRig(
             probe, step=STEP, dock="create3", battery_runtime=runtime, merge_radius=0, **parameters
         )
-        self.base = Create3(rig, runtime, charging_speed=1.5)
+        if night:
+            shift = (time.strftime("%H:%M", time.localtime(rig.clock + offset)) for offset in (0, -night))
+            rig.parameters["working_hours"] = "-".join(shift)
+        self._longest_rest = night + runtime + 3600  # the hour is for summer time
+        self.base = Create3(rig, runtime, charging_speed=1.0)
         self.base.put_on_dock()
         rig.send_grid("keepout_filter_mask", ZONE)
         # Most of a run's time goes into messages, so those that tell the node nothing new are few.
@@ -71,24 +81,27 @@ class Soak:
 
     def _watch(self, seconds):
         """Returns the longest stall. Time on the dock comes on top of `seconds`, so that faults meet a busy robot."""
-        rig, stood, watched, longest = self.rig, 0, 0, 0
-        for _ in range(int(seconds)):
-            pose = rig.robot.pose
-            rig.step()
-            if rig.status == "charging" and rig.time % STEP_WHILE_CHARGING == 0:
-                self._charge()
-            is_content = rig.status.startswith(("charging", "docking", "undocking")) or rig.is_busy
+        rig, elapsed, stood, watched, longest = self.rig, 0, 0, 0, 0
+        while elapsed < seconds:
+            is_calm = elapsed > RECOVERY and rig.status in ("sweeping", *RESTING) and not stood
+            step = self._calm_step if is_calm and rig.time % self._calm_step == 0 else STEP
+            pose, elapsed = rig.robot.pose, elapsed + step
+            with changed(rig, "step_seconds", step):
+                rig.step(pace=STEP * (stood > 5))  # a stall runs in real time, since it may be waiting for DDS
+            if rig.status in RESTING and rig.time % STEP_ON_THE_DOCK == 0:
+                self._rest()
+            is_content = rig.status.startswith((*RESTING, "docking", "undocking")) or rig.is_busy
             is_watching = rig.status == "sweeping" and rig.nav2.goals[-1].ending == "succeed"
-            stood = 0 if rig.robot.pose != pose or is_content or is_watching else stood + 1
-            watched = watched + 1 if is_watching else 0
+            stood = 0 if rig.robot.pose != pose or is_content or is_watching else stood + step
+            watched = watched + step if is_watching else 0
             longest, self.longest_watch = max(longest, stood), max(self.longest_watch, watched)
         return longest
 
-    def _charge(self):
+    def _rest(self):
         rig, began = self.rig, self.rig.time
-        with changed(rig, "step_seconds", STEP_WHILE_CHARGING):
-            while rig.status == "charging" and self.base.charge < 0.89:
-                assert rig.time - began < self.base.runtime, "the battery does not charge"
+        with changed(rig, "step_seconds", STEP_ON_THE_DOCK):
+            while rig.status in RESTING:
+                assert rig.time - began < self._longest_rest, "the robot does not leave its dock"
                 rig.step()
 
     def _faults(self):
@@ -122,7 +135,7 @@ class Soak:
         self.rig.nav2.crash()
         yield
         self.rig.nav2.start()
-        self.rig.step(pace=0.5)  # discovery takes real time, in which the run would cover minutes
+        self.rig.step(pace=0.5)  # for discovery
 
     @contextlib.contextmanager
     def _carried(self):

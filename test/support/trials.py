@@ -2,11 +2,13 @@
 
 import multiprocessing
 import time
+from functools import partial
 
 import numpy as np
 
 from support.buildings import two_rooms
 from support.offline_patrol import OfflinePatrol
+from support.processes import wait_for
 from sweeper_common.floor import Floor
 from sweeper_node.patrol import store
 from sweeper_node.patrol.settings import NodeSettings
@@ -30,13 +32,18 @@ def kill_at_random(directory, kills, seed=0):
             run.run(1)
             reached.value = run.time
 
+    def is_time(child, due, needs_a_save):
+        return not child.is_alive() or (
+            reached.value >= due and (not needs_a_save or (folder / store.PARTIAL).exists())
+        )
+
     losses, in_a_save = [], 0
-    for _ in range(kills):
-        child, began = forks.Process(target=live), reached.value
+    for number in range(kills):
+        child, due = forks.Process(target=live), reached.value + rng.uniform(50, 50 + settings.save_period)
         child.start()
-        while reached.value < began + 50 and child.is_alive():
-            time.sleep(0.005)
-        time.sleep(rng.uniform(0, 0.05))
+        # Saves are brief, so every other kill waits for one.
+        wait_for(partial(is_time, child, due, number % 2), "the moment", pause=lambda: time.sleep(0.002))
+        time.sleep(rng.uniform(0, 0.005))
         assert child.is_alive()
         child.kill()
         child.join()

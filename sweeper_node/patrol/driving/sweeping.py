@@ -3,6 +3,7 @@
 import math
 
 from sweeper_common.arrays import Point
+from sweeper_common.floor import Floor
 from sweeper_node import Sweeper
 from sweeper_node.patrol.driving.actions import Pose
 from sweeper_node.patrol.driving.chores import Chores
@@ -35,7 +36,9 @@ class Sweeping:
         self._seconds = sweeper.travel_time(point)
         if self.goal and self.goal.point == point:
             return
-        if point == pose.point:  # the sweeper's way of saying "stay"
+        # With nowhere to go, the sweeper gives the robot's own position. A viewpoint is a goal even then, so that
+        # Nav2's answer clears an old error.
+        if point == pose.point and point != _nearest_viewpoint(sweeper.floor, point):
             self.goal = None
             return
         if self.goal and self._is_near and self.settings.wait_at == "goal":
@@ -45,9 +48,8 @@ class Sweeping:
 
     def add_chores(self, sweeper: Sweeper, events: list[Point]) -> None:
         """The robot stops at the viewpoint nearest to each event, facing it."""
-        floor = sweeper.floor
         for x, y in events if self.settings.wait_at == "event" else ():
-            stop = floor.point(floor.viewpoints[floor.viewpoint_at(floor.cell(x, y))])
+            stop = _nearest_viewpoint(sweeper.floor, (x, y))
             self._chores.add((x, y), Pose(*stop, math.atan2(y - stop[1], x - stop[0])), sweeper.travel_time(stop))
 
     def step(self) -> Status:
@@ -61,3 +63,7 @@ class Sweeping:
                 self._planner.tell(lambda sweeper: sweeper.postpone(goal.point))
                 self.goal, self.failed_goal = None, goal
         return self._driver.trouble or ok("sweeping")
+
+
+def _nearest_viewpoint(floor: Floor, point: Point) -> Point:
+    return floor.point(floor.viewpoints[floor.viewpoint_at(floor.cell(*point))])
