@@ -129,10 +129,12 @@ class Planner:
             plan.sweeper.update_map(occupancy, keepout)
             may_be_doors = plan.sweeper.floor is not before and building.bounds == plan.building.bounds
             return replace(plan, building=building, shut=doorways(before, plan.sweeper.floor) if may_be_doors else ())
+        release_compiler()
         _rehearse(Sweeper(occupancy, self.settings, keepout))
+        release_compiler()
+        release_heap()
         sweeper = Sweeper(occupancy, self.settings, keepout)
         folder, recalled = self._store.recall(static, sweeper.recall) if self._store else (None, {})
-        release_compiler()
         return Plan(sweeper, building, landmarks(static), folder, recalled)
 
 

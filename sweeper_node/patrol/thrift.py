@@ -14,7 +14,7 @@ def release_heap() -> None:
 
 
 def release_compiler() -> None:
-    """LLVM's machine code is idle once every inner loop is loaded. Were it needed, it would be read in again."""
+    """LLVM's machine code is idle but for loading inner loops. What is needed of it is read in again."""
     for mapping in Path("/proc/self/maps").read_bytes().splitlines() if hasattr(_libc, "malloc_trim") else ():
         addresses, permissions, *_, library = mapping.split()
         if permissions == b"r-xp" and library.endswith(b"libllvmlite.so"):
