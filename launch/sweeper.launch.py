@@ -7,7 +7,8 @@ from sweeper_sim.ros.launching.arguments import Arguments, describe
 
 def sweeper(arguments: Arguments) -> list[Action]:
     namespace = arguments.namespace
-    actions = [nodes.sweeper(arguments, namespace), *nodes.rviz(arguments, namespace, namespace)]
+    files = {f"{name}_file": path for name, path in arguments.given("map", "keepout").items()}
+    actions = [nodes.sweeper(arguments, namespace, **files), *nodes.rviz(arguments, namespace, namespace)]
     if arguments["initial_pose"]:
         actions.append(nodes.start_nav2(namespace, arguments.numbers("initial_pose", 3)))
     return actions
@@ -16,6 +17,8 @@ def sweeper(arguments: Arguments) -> list[Action]:
 def generate_launch_description() -> LaunchDescription:
     return describe(
         sweeper,
+        map="",
+        keepout="",
         params_file="",
         policy="",
         seed="",

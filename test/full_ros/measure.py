@@ -56,6 +56,16 @@ def count_touches(probe, simulator):
     return touches
 
 
+def built_in_score(policy, scenario, seed, start, seconds):
+    """The same events and start, on the built-in simulator."""
+    world = EventWorld(Floor(MAP, robot_settings(None), KEEPOUT), load_scenario(scenario), seed)
+    world.start = start
+    shipped = read_parameters(asset("config/sweeper.yaml"), "sweeper_node") | {"policy": policy, "seed": seed}
+    settings = SweeperSettings(**{key: shipped[key] for key in shipped.keys() & SweeperSettings.model_fields})
+    shift = run_shift(Sweeper(MAP, settings, keepout=KEEPOUT), world, seconds)
+    return {"generated": shift.generated, "detected": shift.detections, "metres": round(shift.metres)}
+
+
 @app.command()
 def patrol(minutes: float = 30, simulator: str = "gz", policy: str = "deep_r", seed: int = 1, speed: float = 1.0):
     """Both robots in Gazebo, with litter beside the stairs. SIGTERM ends it early, with a report."""
@@ -84,8 +94,10 @@ def patrol(minutes: float = 30, simulator: str = "gz", policy: str = "deep_r", s
             fell={"sweeper": sweeper.fell, "roomba": roomba.fell},
             nearest_to_stairs=sweeper.nearest_to(PLAN.stairs[0].box),
             roomba_from_exit=math.dist(roomba.points[-1], PLAN.exit),
+            metres=sweeper.metres,
             statuses=run.statuses,
             left_behind=[process.name() for process in run.interrupt()[1]],
+            built_in=built_in_score(policy, scenario, seed, sweeper.points[0], round(run.time)),
         )
 
 
@@ -124,12 +136,7 @@ def score(policy: str, minutes: int = 60, scenario: str = "litter", seed: int = 
         for busy in [s for s in probe.subscriptions if s.topic_name in ("/clock", "/sweeper/tf")]:
             probe.destroy_subscription(busy)  # leave the processor to the robot
         run.until(lambda: int(run.status("events_node", "seconds", 0)) >= 60 * minutes, "the end", math.inf)
-    world = EventWorld(Floor(MAP, robot_settings(None), KEEPOUT), load_scenario(scenario), seed)
-    world.start = start
-    shipped = read_parameters(asset("config/sweeper.yaml"), "sweeper_node") | {"policy": policy, "seed": seed}
-    settings = SweeperSettings(**{key: shipped[key] for key in shipped.keys() & SweeperSettings.model_fields})
-    shift = run_shift(Sweeper(MAP, settings, keepout=KEEPOUT), world, 60 * minutes)
-    built_in = {"generated": shift.generated, "detected": shift.detections}
+    built_in = built_in_score(policy, scenario, seed, start, 60 * minutes)
     report(policy=policy, seed=seed, built_in=built_in, nav2=run.statuses, goals=Counter(goals.outcomes.values()))
 
 

@@ -5,7 +5,9 @@ import signal
 import time
 
 import psutil
+import pytest
 from action_msgs.msg import GoalStatus, GoalStatusArray
+from ament_index_python.packages import get_packages_with_prefixes
 from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Odometry
 from rosgraph_msgs.msg import Clock
@@ -14,6 +16,11 @@ from sweeper_common.ros import qos
 from sweeper_common.ros.messages import seconds
 
 REPLACED_WITHIN = 1.0  # real seconds between a goal's acceptance and the abort of the one that it replaces
+
+
+def need(*packages):
+    if missing := {"continual_sweeper", *packages} - get_packages_with_prefixes().keys():
+        pytest.skip(f"needs {', '.join(missing)}")
 
 
 class Launch:
@@ -98,6 +105,10 @@ class Track:
     @property
     def fell(self):
         return self.lowest < -0.02
+
+    @property
+    def metres(self):
+        return sum(map(math.dist, self.points, self.points[1:]))
 
     def nearest_to(self, box):
         left, near, right, far = box

@@ -13,7 +13,7 @@ from ament_index_python.packages import get_packages_with_prefixes
 from std_srvs.srv import Trigger
 from support.probe import Probe
 
-from full_ros.stack import Goals, Launch, Track
+from full_ros.stack import Goals, Launch, Track, need
 from sweeper_common.assets import asset
 
 pytestmark = pytest.mark.full_ros
@@ -22,20 +22,15 @@ UNSEEN = {"headless": True, "use_rviz": False}
 NEEDS = {"gz": "ros_gz_bridge", "classic": "gazebo_plugins", "loopback": "nav2_loopback_sim"}
 
 
-def need(*packages):
-    if missing := {"continual_sweeper", *packages} - get_packages_with_prefixes().keys():
-        pytest.skip(f"needs {', '.join(missing)}")
-
-
 def has_driven(track, metres):
     return track.points and math.dist(track.points[0], track.points[-1]) > metres
 
 
-@pytest.mark.parametrize("simulator", ["gz", "classic"])
-def test_both_robots_set_off_and_ctrl_c_leaves_nothing_behind(probe, simulator):
+@pytest.mark.parametrize(("simulator", "world"), [("gz", "apartment"), ("gz", "l_room"), ("classic", "apartment")])
+def test_both_robots_set_off_and_ctrl_c_leaves_nothing_behind(probe, simulator, world):
     need(NEEDS[simulator])
     goals, tracks = Goals(probe, "/lab/sweeper"), [Track(probe, f"/lab/{robot}") for robot in ("sweeper", "roomba")]
-    run = Launch(probe, "apartment.launch.py", simulator=simulator, namespace="lab", **UNSEEN)
+    run = Launch(probe, "apartment.launch.py", simulator=simulator, world=world, namespace="lab", **UNSEEN)
     run.until(lambda: goals.outcomes and all(has_driven(track, 1.0) for track in tracks), "both robots to drive")
     assert "failed" not in goals.outcomes.values()
     assert run.interrupt() == (0, [])
@@ -54,11 +49,14 @@ def idle_nav2():
         yield run, goals, len(goals.outcomes)
 
 
-def test_the_sweeper_joins_a_running_nav2(idle_nav2, tmp_path):
+@pytest.mark.parametrize(
+    ("file", "robot"), [("sweeper.launch.py", {}), ("robot.launch.py", {"base": "turtlebot3", "nav2": False})]
+)
+def test_the_sweeper_joins_a_running_nav2(idle_nav2, tmp_path, file, robot):
     run, goals, before = idle_nav2
     (tmp_path / "mine.yaml").write_text("sweeper_node: {ros__parameters: {policy: coverage, remember: false}}")
     arguments = {"namespace": "sweeper", "use_sim_time": True, "params_file": tmp_path / "mine.yaml"}
-    sweeper = Launch(run.probe, "sweeper.launch.py", **arguments)
+    sweeper = Launch(run.probe, file, **arguments, **robot)
     sweeper.until(lambda: len(goals.outcomes) >= before + 2, "two goals")
     assert sweeper.interrupt() == (0, [])
     run.until(lambda: not goals.is_active(), "the last goal to be cancelled")
@@ -90,6 +88,7 @@ def test_the_escape_node_waits_beside_a_robot(probe):
         ("apartment.launch.py", {"world": "appartment"}, "did you mean 'apartment'"),
         ("apartment.launch.py", {"simulator": "loopback", "scenario": "liter", **UNSEEN}, "did you mean 'litter'"),
         ("sweeper.launch.py", {"params_file": "missing.yaml"}, "missing.yaml is not a file"),
+        ("sweeper.launch.py", {"keepout": "stairs.yaml"}, "cannot read stairs.yaml"),
         ("sweeper.launch.py", {"use_sim_time": "maybe"}, "should be true or false"),
         ("escape.launch.py", {"goal": "3"}, "should be 2 numbers"),
     ],
