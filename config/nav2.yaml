@@ -23,7 +23,7 @@ bt_navigator:
       plugin: nav2_bt_navigator::NavigateToPoseNavigator
     error_code_names: [compute_path_error_code, follow_path_error_code]
     # Milliseconds. Each tick sends feedback, and the default 20 ms for an answer aborts goals on a busy computer.
-    bt_loop_duration: 25
+    bt_loop_duration: 50
     default_server_timeout: 2000
     wait_for_service_timeout: 10000
     transform_tolerance: 0.5
@@ -144,6 +144,6 @@ keepout_costmap_filter_info_server:
 loopback_simulator:
   ros__parameters:
     base_frame_id: base_link
-    update_duration: 0.05
+    update_duration: 0.1
     scan_publish_dur: 1.0
     scan_angle_increment: 0.5

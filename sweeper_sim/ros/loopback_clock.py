@@ -11,7 +11,7 @@ from sweeper_common.ros.messages import seconds, to_stamp
 from sweeper_common.ros.node import SettingsNode, run_node
 from sweeper_common.settings import Settings
 
-STEP = 0.05  # the simulator's `update_duration` in config/nav2.yaml
+STEP = 0.1  # the simulator's `update_duration` in config/nav2.yaml
 PATIENCE = 0.5  # real seconds to wait for the simulator to take a step
 
 

@@ -78,9 +78,9 @@ def patrol(minutes: float = 30, simulator: str = "gz", policy: str = "deep_r", s
         driving = Track(probe, "/sweeper", goals.is_active)
         run = apartment(probe, simulator=simulator, scenario=scenario, policy=policy, seed=seed, real_time_factor=speed)
         run.until(lambda: goals.accepted_at, "the first goal")
-        began, real_began, used = run.time, time.monotonic(), run.cpu_seconds()
-        run.until(lambda: run.time > began + 60 * minutes or interrupted, "the end", math.inf)
-        simulated = run.time - began
+        began, real_began, used = sweeper.time, time.monotonic(), run.cpu_seconds()
+        run.until(lambda: sweeper.time > began + 60 * minutes or interrupted, "the end", math.inf)
+        simulated = sweeper.time - began
         cpu = {name: round((total - used.get(name, 0)) / simulated, 3) for name, total in run.cpu_seconds().items()}
         report(
             simulated_seconds=simulated,
@@ -97,7 +97,7 @@ def patrol(minutes: float = 30, simulator: str = "gz", policy: str = "deep_r", s
             metres=sweeper.metres,
             statuses=run.statuses,
             left_behind=[process.name() for process in run.interrupt()[1]],
-            built_in=built_in_score(policy, scenario, seed, sweeper.points[0], round(run.time)),
+            built_in=built_in_score(policy, scenario, seed, sweeper.points[0], round(sweeper.time)),
         )
 
 
@@ -116,11 +116,11 @@ def escape_once(probe, limit, **arguments):
     def has_arrived():
         return run.status("roomba_pomdp_node", "message").startswith("arrived")
 
-    run.until(lambda: has_arrived() or track.fell or run.time > limit, "the end", math.inf)
+    run.until(lambda: has_arrived() or track.fell or track.time > limit, "the end", math.inf)
     distance, real = math.dist(track.points[-1], PLAN.exit), time.monotonic() - run.began
     claim = "arrived" if distance <= 0.5 else "false claim"
     outcome = "fell" if track.fell else claim if has_arrived() else "timeout"
-    return {"outcome": outcome, "seconds": run.time, "from_exit": distance, "real_seconds": real}
+    return {"outcome": outcome, "seconds": track.time, "from_exit": distance, "real_seconds": real}
 
 
 @app.command()
@@ -133,8 +133,8 @@ def score(policy: str, minutes: int = 60, scenario: str = "litter", seed: int = 
         )
         run.until(lambda: transforms.lookup("map", "base_link"), "the first pose")
         start = transforms.lookup("map", "base_link").pose[:2]
-        for busy in [s for s in probe.subscriptions if s.topic_name in ("/clock", "/sweeper/tf")]:
-            probe.destroy_subscription(busy)  # leave the processor to the robot
+        [busy] = (s for s in probe.subscriptions if s.topic_name == "/sweeper/tf")
+        probe.destroy_subscription(busy)  # leave the processor to the robot
         run.until(lambda: int(run.status("events_node", "seconds", 0)) >= 60 * minutes, "the end", math.inf)
     built_in = built_in_score(policy, scenario, seed, start, 60 * minutes)
     report(policy=policy, seed=seed, built_in=built_in, nav2=run.statuses, goals=Counter(goals.outcomes.values()))
@@ -159,7 +159,7 @@ def trips(count: int = 20, simulator: str = "gz", seed: int = 1, speed: float = 
             distances = np.hypot(*(floor.viewpoint_points - (x, y)).T)
             goal = tuple(rng.choice(floor.viewpoint_points[(distances > 2) & (distances < 12)]).tolist())
             predicted, arrival_heading = built_in_trip(floor, (x, y), heading, goal)
-            times.append((predicted, nav2_trip(run, client, to_pose(*goal, arrival_heading))))
+            times.append((predicted, nav2_trip(run, client, transforms, to_pose(*goal, arrival_heading))))
     built_in, nav2 = np.transpose(times)
     errors = np.abs(built_in / nav2 - 1)
     report(total_ratio=built_in.sum() / nav2.sum(), mean_error=errors.mean(), worst_error=errors.max(), times=times)
@@ -176,13 +176,13 @@ def built_in_trip(floor, start, heading, goal):
     return round(elapsed, 2), robot.heading
 
 
-def nav2_trip(run, client, pose):
-    began = run.time
+def nav2_trip(run, client, transforms, pose):
+    began = transforms.lookup("odom", "base_link").stamp
     accepted = client.send_goal_async(NavigateToPose.Goal(pose=PoseStamped(header=to_header("map", 0), pose=pose)))
     run.until(accepted.done, "Nav2 to accept the goal")
     result = accepted.result().get_result_async()
     run.until(result.done, "the trip's end")
-    return round(run.time - began, 2)
+    return round(transforms.lookup("odom", "base_link").stamp - began, 2)
 
 
 if __name__ == "__main__":

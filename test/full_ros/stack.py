@@ -10,7 +10,6 @@ from action_msgs.msg import GoalStatus, GoalStatusArray
 from ament_index_python.packages import get_packages_with_prefixes
 from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Odometry
-from rosgraph_msgs.msg import Clock
 
 from sweeper_common.ros import qos
 from sweeper_common.ros.messages import seconds
@@ -28,12 +27,8 @@ class Launch:
         self.probe, self.began = probe, time.monotonic()
         words = [f"{name}:={value}" for name, value in arguments.items()]
         self.process = probe.start("ros2", "launch", "--noninteractive", "continual_sweeper", file, *words)
-        self.time, self.statuses = 0.0, {}
-        probe.create_subscription(Clock, "/clock", self._on_clock, qos.best_effort(1))
+        self.statuses = {}
         probe.create_subscription(DiagnosticArray, "/diagnostics", self._on_diagnostics, 100)
-
-    def _on_clock(self, message):
-        self.time = seconds(message.clock)
 
     def _on_diagnostics(self, message):
         for status in message.status:
@@ -89,14 +84,14 @@ class Track:
 
     def __init__(self, probe, namespace, should_move=lambda: True):
         self._should_move = should_move
-        self.points, self.lowest, self.longest_standstill = [], 0.0, 0.0
+        self.points, self.time, self.lowest, self.longest_standstill = [], 0.0, 0.0, 0.0
         self._anchor = None
         probe.create_subscription(Odometry, f"{namespace}/true_pose", self._on_pose, 100)
 
     def _on_pose(self, message):
         now, position = seconds(message.header.stamp), message.pose.pose.position
         self.points.append(point := (position.x, position.y))
-        self.lowest = min(self.lowest, position.z)
+        self.time, self.lowest = now, min(self.lowest, position.z)
         if self._anchor is None or math.dist(point, self._anchor[1]) > 0.2 or not self._should_move():
             self._anchor = now, point
         if math.dist(point, self.points[0]) > 0.2:  # start-up is no standstill

@@ -43,7 +43,7 @@ def sweeper():
 def start_events(probe, *sources):
     scenario = probe.folder / "scenario.yaml"
     scenario.write_text(yaml.safe_dump({"sources": sources}))
-    parameters = {"use_sim_time": True, "map": MAP, "keepout": KEEPOUT, "scenario": str(scenario)}
+    parameters = {"map": MAP, "keepout": KEEPOUT, "scenario": str(scenario)}
     probe.start_node("sweeper_sim.ros.events", parameters, "-r", "set_pose:=/set_pose")
 
 

@@ -60,7 +60,9 @@ def run_stage(executable: str, arguments: Arguments, request: dict[str, Any]) ->
 
 
 def _sweeper(arguments: Arguments, namespace: str, simulator: str, stage: dict[str, Any]) -> list[Any]:
-    events = {"use_sim_time": True, "simulator": simulator, "map": stage["map"], "keepout": stage["keepout"]}
+    events = {"simulator": simulator, "map": stage["map"], "keepout": stage["keepout"]}
+    # In Gazebo the true pose's stamps tell the time, at a tenth of the cost of following /clock.
+    events["use_sim_time"] = simulator == "loopback"
     events |= arguments.given("scenario", "seed", "params_file")
     # Each event is reported once, and each launch is a new world, with nothing to remember.
     sweeper = {"map_file": stage["map"], "keepout_file": stage["keepout"], "merge_radius": 0.0, "remember": False}
