@@ -28,7 +28,7 @@ def robot(arguments: Arguments) -> list[Any]:
         actions += nav2.navigation(namespace, stage, amcl=True)
     if request["escape"]:
         goal = {"goal": arguments.numbers("goal", 2)} if arguments["goal"] else {}
-        actions.append(nodes.escape(arguments, namespace, **stage["escape"], **goal))
+        actions.append(nodes.escape(arguments, namespace, stage["body"], **stage["escape"], **goal))
     return [GroupAction([*actions, sweeper(arguments, stage), *nodes.rviz(arguments, namespace, namespace)])]
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from roomba_pomdp_node.pilot.settings import BaseName
+from roomba_pomdp_node.settings import HomingSettings
 from sweeper_common.assets import asset
 from sweeper_common.errors import InputError
 from sweeper_common.settings import Settings, read_yaml, suggestion, validate
@@ -49,6 +50,11 @@ class Base(Settings):
         speed = round(MEAN_SPEED * self.max_speed, 3)
         own = {key.lower(): value for key, value in self.sweeper.items()}
         return {"robot_radius": self.robot_radius, "speed": speed, "turn_rate": self.turn_rate, **own}
+
+    def escape_parameters(self) -> dict[str, float]:
+        """The escape node meets walls at its `speed`, so a fast base gains none."""
+        speed = min(self.max_speed, HomingSettings().speed)
+        return {"robot_radius": self.robot_radius, "speed": speed, "turn_rate": self.turn_rate}
 
 
 def load_base(name: str) -> Base:

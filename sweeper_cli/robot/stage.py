@@ -1,10 +1,12 @@
 """Writes the files for one launch of a real robot, by robot.launch.py."""
 
+import posixpath
 from typing import Any
 
 import yaml
 from pydantic import FilePath, FiniteFloat
 
+from roomba_pomdp_node.pilot.settings import NODE_NAME
 from sweeper_cli.robot.base import Base, load_base
 from sweeper_common.errors import InputError
 from sweeper_sim.gazebo.nav2_parameters import nav2_parameters
@@ -30,7 +32,10 @@ def stage(request: Request) -> dict[str, Any]:
     _check(request, base)
     sweeper = base.sweeper_parameters()
     sweeper |= {f"{name}_file": str(path) for name in ("map", "keepout") if (path := getattr(request, name))}
-    files = {"sweeper.yaml": yaml.safe_dump({"sweeper_node": {"ros__parameters": sweeper}}).encode()}
+    files = {
+        "sweeper.yaml": _parameter_file("sweeper_node", sweeper),
+        "body.yaml": _parameter_file(NODE_NAME, base.escape_parameters()),
+    }
     if request.nav2 and request.map:
         building = unrotated(request.map)
         nav2 = nav2_parameters(request.namespace, request.distribution, request.params_file, _nav2_for(base, request))
@@ -48,6 +53,10 @@ def stage(request: Request) -> dict[str, Any]:
     }
 
 
+def _parameter_file(node: str, values: dict[str, Any]) -> bytes:
+    return yaml.safe_dump({node: {"ros__parameters": values}}).encode()
+
+
 def _check(request: Request, base: Base) -> None:
     if request.escape and not base.bumper:
         raise InputError(f"a {base.description} has no bumper, so it cannot run the escape node; drop escape:=true")
@@ -62,7 +71,9 @@ def _nav2_for(base: Base, request: Request) -> dict[str, Any]:
     velocity = {"enable_stamped_cmd_vel": base.is_stamped(request.distribution)}
     follower = {"desired_linear_vel": base.max_speed, "rotate_to_heading_angular_vel": base.turn_rate}
     # The pose may come hours after the start, from RViz or from the escape node.
-    costmap = {"initial_transform_timeout": FOREVER}
+    costmap: dict[str, Any] = {"initial_transform_timeout": FOREVER}
+    # A costmap has a namespace of its own, where the launch's remapping of `scan` does not reach.
+    costmap["obstacle_layer"] = {"scan": {"topic": posixpath.join("<robot_namespace>", base.topics.scan)}}
     amcl: dict[str, Any] = {}
     if request.initial_pose:
         amcl = {

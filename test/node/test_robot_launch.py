@@ -2,6 +2,7 @@
 
 import math
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -39,6 +40,25 @@ def test_each_base_gets_its_drivers_topics_and_velocity_type(tmp_path, base, sta
     assert dict(files["remappings"]) == remappings
     assert "set_initial_pose" not in read_parameters(files["nav2"], "amcl")
     assert read_parameters(files["sweeper"], "sweeper_node")["map_file"] == str(tmp_path / "map.yaml")
+
+
+@pytest.mark.parametrize(("scan", "topic"), [("lidar/scan", "/robot/lidar/scan"), ("/lidar", "/lidar")])
+def test_both_costmaps_hear_a_lidar_of_another_name(tmp_path, scan, topic):
+    preset = yaml.safe_load(asset("config/bases/turtlebot3.yaml").read_text()) | {"topics": {"scan": scan}}
+    (tmp_path / "mine.yaml").write_text(yaml.safe_dump(preset))
+    files = staged(tmp_path, base=str(tmp_path / "mine.yaml"), namespace="/robot")
+    nav2 = yaml.safe_load(Path(files["nav2"]).read_text())
+    for name in ("local_costmap", "global_costmap"):
+        assert nav2[f"/robot/{name}"][name]["ros__parameters"]["obstacle_layer"]["scan"]["topic"] == topic
+
+
+@pytest.mark.parametrize(("max_speed", "speed"), [(0.2, 0.2), (0.7, 0.3)])
+def test_the_escape_node_gets_the_size_and_the_limits_of_the_base(tmp_path, max_speed, speed):
+    preset = {"description": "wide", "robot_radius": 0.3, "max_speed": max_speed, "max_turn_rate": 1.0}
+    (tmp_path / "wide.yaml").write_text(yaml.safe_dump(preset | {"bumper": "kobuki"}))
+    files = staged(tmp_path, base=str(tmp_path / "wide.yaml"), escape=True)
+    given = read_parameters(files["body"], "roomba_pomdp_node")
+    assert given == {"robot_radius": 0.3, "speed": speed, "turn_rate": 1.0}
 
 
 @pytest.mark.parametrize(

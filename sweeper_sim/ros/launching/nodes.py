@@ -55,17 +55,17 @@ def sweeper(arguments: Arguments, namespace: str, **values: Any) -> Node:
     return node(PACKAGE, "sweeper_node", namespace, values, _files("sweeper.yaml", arguments))
 
 
-def escape(arguments: Arguments, namespace: str, **values: Any) -> Node:
+def escape(arguments: Arguments, namespace: str, *presets: str, **values: Any) -> Node:
     values |= {"use_sim_time": arguments.flag("use_sim_time"), **arguments.given("seed")}
-    return node(PACKAGE, "roomba_pomdp_node", namespace, values, _files("escape.yaml", arguments))
+    return node(PACKAGE, "roomba_pomdp_node", namespace, values, _files("escape.yaml", arguments, *presets))
 
 
-def _files(shipped: str, arguments: Arguments) -> list[str]:
-    if arguments["params_file"] and not os.path.isfile(
-        arguments["params_file"]
-    ):  # launch_ros would carry on without it
-        raise InputError(f"params_file:={arguments['params_file']} is not a file; check the path")
-    return [str(asset(f"config/{shipped}")), *arguments.given("params_file").values()]
+def _files(shipped: str, arguments: Arguments, *presets: str) -> list[str]:
+    """Later ones win."""
+    own = arguments["params_file"]
+    if own and not os.path.isfile(own):  # launch_ros would carry on without it
+        raise InputError(f"params_file:={own} is not a file; check the path")
+    return [str(asset(f"config/{shipped}")), *presets, *arguments.given("params_file").values()]
 
 
 def start_nav2(namespace: str, initial_pose: list[float]) -> Node:
