@@ -25,17 +25,27 @@ APARTMENT = asset("worlds/apartment.yaml")
 
 
 @app.command()
-def hour(map: Path = APARTMENT, scenario: str = "dust", policy: str = "deep_r", seeds: int = 5, rate: float = 4):
+def hour(
+    map: Path = APARTMENT,
+    scenario: str = "dust",
+    policy: str = "deep_r",
+    seeds: int = 5,
+    rate: float = 4,
+    model: str = "",
+):
     """Detections in an hour on the real node, ticking at `rate` Hz, beside the same policy without ROS."""
     building, totals = load_map(map), np.zeros(2)
+    events = load_scenario(scenario).model_copy(update={"doors": []})  # the rig moves none
     for seed in range(seeds):
-        settings = NodeSettings(policy=policy, seed=seed)
-        world = EventWorld(Floor(building, settings), load_scenario(scenario), seed)
+        settings = NodeSettings(policy=policy, model=model, seed=seed)
+        world = EventWorld(Floor(building, settings), events, seed)
         direct = run_shift(Sweeper(building, settings), world, 3600).detections
         with Probe() as probe:
-            rig = Rig(probe, building, world.start, 1 / rate, policy=policy, seed=seed, merge_radius=0).start()
+            rig = Rig(
+                probe, building, world.start, 1 / rate, policy=policy, model=model, seed=seed, merge_radius=0
+            ).start()
             rig.place(world.start)
-            world = rig.play(load_scenario(scenario), seed)
+            world = rig.play(events, seed)
             rig.run(3600)
         floor = rig.robot.floor
         strays = sum(not floor.drivable.flat[floor.cell(*goal.point)] for goal in rig.nav2.goals)
