@@ -31,6 +31,8 @@ class RevisitLimit:
         self._lookouts[forgiven], self._failed[forgiven] = self.floor.lookouts[forgiven], False
         promised = sight.indices[sight.indptr[viewpoint] : sight.indptr[viewpoint + 1]]
         late = promised[ages[promised] > NOTICE * self._due]
+        if not len(late):
+            return
         # A camera that looked the other way proves nothing, but it cannot have for ever to turn round.
         faced = self._faces(np.array([np.cos(heading), np.sin(heading)]), viewpoint, late)
         for patch in late[faced | (ages[late] > self.seconds)].tolist():
