@@ -159,7 +159,7 @@ class Patrol:
     def _act(self, pose: Pose | None, has_looked: bool) -> Status:
         """In order of precedence: the operator, the dock, what the robot must know, the battery, tasks, the sweep."""
         now, is_working_time = self.clock.now, self.settings.is_working_time(self.clock.time_of_day)
-        self.charging.update(now, pose, self._way_back, is_working_time)
+        self.charging.update(now, pose, self.locator.age, self._way_back, is_working_time)
         if self.is_paused:
             return self._stand(ok("paused"))
         if self.is_escaping:

@@ -82,6 +82,21 @@ def test_the_dock_is_remembered_even_if_the_map_comes_after_undocking(make_rig):
     rig.expect_status("charging", within=90)
 
 
+def test_a_pose_that_froze_during_the_undocking_does_not_misplace_the_dock(make_rig):
+    rig, driver = deploy(make_rig, "create3", bases.Create3)
+    driver.charge, driver.runtime = 0.15, 2000
+    rig.expect_status("charging", within=90)
+    driver.charge = 1.0
+    rig.expect_status("undocking")
+    rig.run(bases.MANOEUVRE_SECONDS - 1)
+    rig.devices.remove(rig.send_pose)
+    rig.expect_status("the pose is stale")
+    rig.devices.append(rig.send_pose)
+    rig.expect_sweeping()
+    driver.charge = 0.15
+    rig.expect_status("charging", within=90)
+
+
 def test_a_create_2_that_misses_its_dock_is_taken_back(make_rig):
     rig, driver = deploy(make_rig, "create2", bases.Create2)
     driver.charge, driver.runtime, driver.failures = 0.15, 5000, 1

@@ -39,7 +39,7 @@ class Charging:
         self._wants_out, self._may_undock = True, False
         self._needs_charge = self._may_be_plugged_in = self._has_just_undocked = False
         self._now = self._deadline = self._retry_at = self._settled_at = self._peak = 0.0
-        self._failures = 0
+        self._failures, self._undocked_at = 0, -math.inf
 
     @property
     def home(self) -> Pose | None:
@@ -50,8 +50,8 @@ class Charging:
         """Here the base moves by itself, and needs neither a pose nor Nav2: a TurtleBot 4's lidar is off."""
         return self._phase not in (Phase.OUT, Phase.RETURNING)
 
-    def update(self, now: float, pose: Pose | None, way_back: float, is_working_time: bool) -> None:
-        """Decide where the robot should be. `way_back` is in seconds."""
+    def update(self, now: float, pose: Pose | None, pose_age: float, way_back: float, is_working_time: bool) -> None:
+        """Decide where the robot should be. `pose_age` and `way_back` are in seconds."""
         self._now = now
         if self.settings.dock != "none" and self.battery.reading is not None:
             is_low = self.battery.is_low(now, way_back)
@@ -60,7 +60,8 @@ class Charging:
         self._may_undock = pose is not None or now > POSE_WAIT
         if not self.is_at_dock:
             self._phase = Phase.PARKED if self._is_docked() else Phase.OUT if self._wants_out else Phase.RETURNING
-        if pose and not self.is_at_dock:
+        # A pose from before the end of the undocking would put the dock in the wrong place, for good.
+        if pose and not self.is_at_dock and now - pose_age >= self._undocked_at:
             self._note_home(pose)
 
     def step(self, way_back: float) -> Status | None:
@@ -69,7 +70,7 @@ class Charging:
             return self.battery.trouble(self._now)
         match self._phase:
             case Phase.OUT:
-                return None
+                return warn("waiting for a pose off the dock") if self._has_just_undocked else None
             case Phase.RETURNING:
                 return self._return(way_back)
             case Phase.PARKED:
@@ -148,7 +149,7 @@ class Charging:
         if succeeded:
             self._phase = Phase.PARKED if was_docking else Phase.OUT
             self._failures, self._peak, self._settled_at = 0, 0.0, self._now + SETTLING_SECONDS
-            self._has_just_undocked = not was_docking
+            self._has_just_undocked, self._undocked_at = not was_docking, -math.inf if was_docking else self._now
         else:
             self._phase = Phase.RETURNING if was_docking else Phase.UNDOCKING
             self._failures, self._retry_at = self._failures + 1, self._now + RETRY_SECONDS

@@ -20,13 +20,13 @@ class Fix(NamedTuple):
 
 
 class Locator:
-    """Either `pose` or `trouble` is set."""
+    """Either `pose` or `trouble` is set. `age` is the pose's, in seconds."""
 
     def __init__(self, settings: NodeSettings, counts: Counter[str]) -> None:
         self.settings, self._counts = settings, counts
         self.pose: Pose | None = None
         self.trouble: Status | None = None
-        self.has_jumped = False
+        self.has_jumped, self.age = False, 0.0
         self._last: Fix | None = None
 
     def update(self, ros_time: float, fix: Fix | None) -> None:
@@ -38,7 +38,7 @@ class Locator:
             reach = JUMP + TOP_SPEED * self.settings.speed * abs(fix.stamp - self._last.stamp)
             self.has_jumped = math.dist(fix.pose.point, self._last.pose.point) > reach
             self._counts["pose_jumps"] += self.has_jumped
-        self.pose, self._last = fix.pose, fix
+        self.pose, self.age, self._last = fix.pose, ros_time - fix.stamp, fix
 
     def _check(self, ros_time: float, fix: Fix | None) -> Status | None:
         chain = f"{self.settings.global_frame} -> {self.settings.robot_base_frame}"
