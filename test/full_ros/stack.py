@@ -26,7 +26,9 @@ class Launch:
     def __init__(self, probe, file, **arguments):
         self.probe, self.began = probe, time.monotonic()
         words = [f"{name}:={value}" for name, value in arguments.items()]
-        self.process = probe.start("ros2", "launch", "--noninteractive", "continual_sweeper", file, *words)
+        # A shell's background job ignores SIGINT, and the launch would inherit that.
+        launch = "env", "--default-signal=INT", "ros2", "launch", "--noninteractive"
+        self.process = probe.start(*launch, "continual_sweeper", file, *words)
         self.statuses = {}
         probe.create_subscription(DiagnosticArray, "/diagnostics", self._on_diagnostics, 100)
 
