@@ -54,7 +54,8 @@ def idle_nav2():
 )
 def test_the_sweeper_joins_a_running_nav2(idle_nav2, tmp_path, file, robot):
     run, goals, before = idle_nav2
-    (tmp_path / "mine.yaml").write_text("sweeper_node: {ros__parameters: {policy: coverage, remember: false}}")
+    mine = "sweeper_node: {ros__parameters: {policy: coverage, remember: false, dock: none}}"  # there is no battery
+    (tmp_path / "mine.yaml").write_text(mine)
     arguments = {"namespace": "sweeper", "use_sim_time": True, "params_file": tmp_path / "mine.yaml"}
     sweeper = Launch(run.probe, file, **arguments, **robot)
     sweeper.until(lambda: len(goals.outcomes) >= before + 2, "two goals")
