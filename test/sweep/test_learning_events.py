@@ -25,11 +25,14 @@ def test_each_kind_gives_a_distribution_over_counts():
     ],
 )
 def test_rates_and_kinds_are_learned(source, is_right):
-    robot = sweeper(max_revisit=0)  # kinds differ only after long gaps, which a robot that never leaves has none of
-    shift(robot, scenario({"rate": 0.08, "places": CORNERS, **source}), 4 * 3600)
-    assert sum(rate_near(robot, corner) for corner in CORNERS) == pytest.approx(0.08, rel=0.35)
-    assert rate_near(robot, (5, 5)) < 1e-3
-    assert is_right(KINDS[np.bincount(robot.belief.places.rates.filter.kind).argmax()])
+    kinds = []
+    for seed in range(3):
+        robot = sweeper(max_revisit=0)  # kinds differ only after long gaps, and a robot that never leaves has none
+        shift(robot, scenario({"rate": 0.08, "places": CORNERS, **source}), 4 * 3600, seed)
+        assert sum(rate_near(robot, corner) for corner in CORNERS) == pytest.approx(0.08, rel=0.35)
+        assert rate_near(robot, (5, 5)) < 1e-3
+        kinds.append(KINDS[np.bincount(robot.belief.places.rates.filter.kind).argmax()])
+    assert sum(map(is_right, kinds)) >= 2  # a pile of one is much like events that vanish at the same pace
 
 
 @pytest.mark.parametrize("seed", range(10))
