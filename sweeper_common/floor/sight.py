@@ -8,6 +8,7 @@ import numpy as np
 from sweeper_common.arrays import Ints, Mask, compiled
 
 ANY_HEADING = math.nan
+ALL_ROUND = 3.14  # the least half angle of a sensor that has no blind side; users round pi
 
 
 class Sensor(NamedTuple):
@@ -39,7 +40,7 @@ def in_field(sensor: Sensor, heading: float, rise: float, run: float) -> bool:
     squared = rise * rise + run * run
     if squared > sensor.reach * sensor.reach + 1e-6:
         return False
-    if sensor.half_angle >= 3.14 or math.isnan(heading):
+    if sensor.half_angle >= ALL_ROUND or math.isnan(heading):
         return True
     return run * math.cos(heading) + rise * math.sin(heading) >= math.sqrt(squared) * math.cos(sensor.half_angle)
 

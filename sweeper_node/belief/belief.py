@@ -9,7 +9,7 @@ from sweeper_common.floor import Floor
 from sweeper_node.belief.forecast import Blocks, Prizes, Sites, joined
 from sweeper_node.belief.importance import Importance, Zone
 from sweeper_node.belief.people import People
-from sweeper_node.belief.places import Places
+from sweeper_node.belief.places.places import Places
 from sweeper_node.belief.watch import Watch
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sweeper_common.arrays import Floats
+from sweeper_common.arrays import Floats, compiled
 
 Zone = tuple[float, float, float, float, float]  # x_min, y_min, x_max, y_max, weight
 MEMORY = 50  # detections over which a patch's mix of classes is averaged
@@ -21,6 +21,13 @@ class Importance:
         self.weights[patch] = self.weights[patch] * (1 - 1 / MEMORY) + (weight, 1)
 
     def of_patches(self) -> Floats:
-        """A patch starts from the floor's mix of classes."""
-        total, count = self.weights.T
-        return np.asarray(self._zones * (total + (total.sum() + 1e-9) / (count.sum() + 1e-9)) / (count + 1))
+        return _blend(self._zones, self.weights[:, 0], self.weights[:, 1])
+
+
+@compiled
+def _blend(zones: Floats, totals: Floats, counts: Floats) -> Floats:
+    """A patch starts from the floor's mix of classes."""
+    usual, importance = (sum(totals) + 1e-9) / (sum(counts) + 1e-9), np.empty(len(zones))
+    for patch in range(len(zones)):
+        importance[patch] = zones[patch] * (totals[patch] + usual) / (counts[patch] + 1)
+    return importance

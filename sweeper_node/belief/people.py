@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -125,7 +126,8 @@ class People:
     def distances(self, t: float, viewpoints: Ints) -> Floats:
         """Seconds of driving from each viewpoint to the nearest person in sight; infinite if there is none."""
         visible = [track.viewpoint for track in self.tracks if t - track.time < PAUSE]
-        return np.asarray(self.floor.roadmap.seconds[visible][:, viewpoints].min(axis=0, initial=np.inf))
+        trips = [self.floor.roadmap.seconds[viewpoint, viewpoints] for viewpoint in visible]
+        return reduce(np.minimum, trips, np.full(len(viewpoints), np.inf))
 
     def rates(self) -> Floats:
         """The litter per second that falls in each patch, in the long run."""

@@ -55,7 +55,15 @@ class Watch:
 
     def backlogs(self, t: float) -> Floats:
         """How many seconds' worth of events each patch holds for the robot to find."""
-        return np.asarray(t - np.where(self.tried > self.seen + self.floor.hop, self.tried, self.cleared))
+        return _backlogs(t, self.seen, self.tried, self.cleared, self.floor.hop)
+
+
+@compiled
+def _backlogs(t: float, seen: Floats, tried: Floats, cleared: Floats, hop: float) -> Floats:
+    backlogs = np.empty(len(seen))
+    for patch in range(len(seen)):
+        backlogs[patch] = t - (tried[patch] if tried[patch] > seen[patch] + hop else cleared[patch])
+    return backlogs
 
 
 @compiled

@@ -12,7 +12,7 @@ import numpy as np
 from sweeper_common.arrays import Floats
 from sweeper_common.errors import InputError
 from sweeper_node import Sweeper
-from sweeper_node.belief import clocks
+from sweeper_node.belief.places import clocks
 from sweeper_node.patrol.background import in_background
 from sweeper_node.patrol.driving.actions import Pose
 from sweeper_node.patrol.perception.building import Building

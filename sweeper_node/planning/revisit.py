@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from sweeper_common.arrays import Floats, Ints, Mask
+from sweeper_common.arrays import Floats, Ints, Mask, compiled
+from sweeper_common.floor.sight import ALL_ROUND
 from sweeper_node.belief.belief import Belief
 from sweeper_node.belief.forecast import BONUS, Prizes
 
@@ -22,13 +23,14 @@ class RevisitLimit:
         self._due = max(self.seconds - RESERVE * self.floor.lap, self.seconds / 2)
         self._rarity = 1 / np.maximum((self.floor.lookouts >= 0).sum(axis=1), 1)
         self._lookouts = self.floor.lookouts.copy()  # less those that have failed since the patch was last seen
-        self._failed = np.zeros(len(self._lookouts), bool)
+        self._failed = set[int]()
 
     def arrive(self, t: float, viewpoint: int, heading: float) -> None:
         """A late patch that this goal should have shown, and did not, is tried from elsewhere until nowhere is left."""
         sight, ages = self.floor.sight, self._ages(t)
-        forgiven = self._failed & (ages < NOTICE * self._due)
-        self._lookouts[forgiven], self._failed[forgiven] = self.floor.lookouts[forgiven], False
+        for patch in [patch for patch in self._failed if ages[patch] < NOTICE * self._due]:
+            self._lookouts[patch] = self.floor.lookouts[patch]
+            self._failed.remove(patch)
         promised = sight.indices[sight.indptr[viewpoint] : sight.indptr[viewpoint + 1]]
         late = promised[ages[promised] > NOTICE * self._due]
         if not len(late):
@@ -38,20 +40,21 @@ class RevisitLimit:
         for patch in late[faced | (ages[late] > self.seconds)].tolist():
             others = self._lookouts[patch][self._lookouts[patch] != viewpoint]
             self._lookouts[patch, : len(others)], self._lookouts[patch, len(others) :] = others, -1
-            self._failed[patch] = True
+            self._failed.add(patch)
             if others[0] < 0:
                 self.watch.excused[patch], self._lookouts[patch] = t, self.floor.lookouts[patch]
 
     def _ages(self, t: float) -> Floats:
-        return np.asarray((t - np.maximum(self.watch.covered, self.watch.excused)) * self.floor.watchable)
+        return _ages(t, self.watch.covered, self.watch.excused, self.floor.watchable)
 
     def prizes(self, t: float, dps: float) -> Prizes:
         """Each block is drawn by its hardest patch to see, or the robot would have to come back for that one."""
-        lateness = np.clip((self._ages(t) / self._due - NOTICE) / (1 - NOTICE), 0, 1)
+        lateness = (self._ages(t) - NOTICE * self._due) * (1 / (self._due * (1 - NOTICE)))
+        np.minimum(lateness, 1, out=lateness)
         chosen, _ = self.blocks.gather(lateness[:, None], lateness * self._rarity)
         worth = np.zeros((len(chosen), 2))
         worth[:, BONUS] = PULL * dps * self.floor.lap / self.blocks.count * lateness[chosen] ** 2
-        return Prizes(self.floor.patches.cells[chosen], self._lookouts[chosen], worth)
+        return Prizes(self.floor.patches.cells[chosen], self._lookouts.take(chosen, axis=0), worth)
 
     def demand(self, t: float, viewpoint: int, usable: Mask) -> int | None:
         """The viewpoint that must be the next goal, if a place is overdue."""
@@ -62,7 +65,7 @@ class RevisitLimit:
             return None
         lookouts = self._lookouts[overdue]
         trips = np.where((lookouts >= 0) & usable[lookouts], self.floor.roadmap.seconds[viewpoint, lookouts], np.inf)
-        if self.floor.sensor.half_angle < 3.14:
+        if self.floor.sensor.half_angle < ALL_ROUND:
             trips += self._run_ups(viewpoint, lookouts, overdue[:, None])
         cost = trips - ages[overdue, None] / 20  # near places first, but none waits for ever
         return int(lookouts.flat[cost.argmin()]) if np.isfinite(cost.min()) else None
@@ -81,4 +84,12 @@ class RevisitLimit:
         offsets = floor.patch_points[patches] - floor.viewpoint_points[viewpoints]
         lengths = np.linalg.norm(directions, axis=-1) * np.linalg.norm(offsets, axis=-1)
         ahead = (directions * offsets).sum(axis=-1) >= lengths * np.cos(floor.sensor.half_angle / 2)
-        return np.asarray(ahead | (floor.sensor.half_angle >= 3.14))
+        return np.asarray(ahead | (floor.sensor.half_angle >= ALL_ROUND))
+
+
+@compiled
+def _ages(t: float, covered: Floats, excused: Floats, watchable: Mask) -> Floats:
+    ages = np.empty(len(covered))
+    for patch in range(len(ages)):
+        ages[patch] = (t - max(covered[patch], excused[patch])) * watchable[patch]
+    return ages

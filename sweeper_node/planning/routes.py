@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sweeper_common.arrays import Floats, Ints, Mask, compiled
+from sweeper_common.floor.sight import ALL_ROUND
 from sweeper_node.belief.forecast import BONUS, STEPS, STOCK, Prizes, Sites
 
 AFTERMATH = 0.45  # horizons between a route's end and the time at which what it left behind is valued
@@ -126,7 +127,8 @@ def appraise(
     site_cells, _, first, clock, again, lasting = sites
     prize_cells, _, worth = prizes
     (site_starts, site_items), (prize_starts, prize_items) = site_index, prize_index
-    places, width, narrow, least_cosine = roads.places, roads.width, roads.half_angle < 3.14, math.cos(roads.half_angle)
+    places, width = roads.places, roads.width
+    narrow, least_cosine = roads.half_angle < ALL_ROUND, math.cos(roads.half_angle)
     per_second = STEPS / (roads.horizon * (1 + AFTERMATH))
     clocks[:], taken[:] = np.nan, False
     found, left_behind, bonus = 0.0, 0.0, 0.0

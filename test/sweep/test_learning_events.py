@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from support.rooms import EAST, WEST, rate_near, scenario, shift, sweeper
 
-from sweeper_node.belief.clocks import Clock
-from sweeper_node.belief.kinds import KINDS, tables
+from sweeper_node.belief.places.clocks import Clock
+from sweeper_node.belief.places.kinds import KINDS, tables
 
 CORNERS = [WEST, (7.5, 1.5), (10.5, 1.5), EAST]
 

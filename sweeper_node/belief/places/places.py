@@ -7,11 +7,11 @@ import numpy as np
 from scipy import special
 
 from sweeper_common.arrays import Floats, Ints, Point, compiled
-from sweeper_node.belief.clocks import Clock, foresee
-from sweeper_node.belief.detector import Detector
 from sweeper_node.belief.forecast import BONUS, STOCK, Blocks, Prizes, Sites
-from sweeper_node.belief.kinds import KINDS, ODDITIES, RATES, Tables, gap_bin, tables
-from sweeper_node.belief.rates import Filter, RateBelief
+from sweeper_node.belief.places.clocks import Clock, foresee
+from sweeper_node.belief.places.detector import Detector
+from sweeper_node.belief.places.kinds import KINDS, ODDITIES, RATES, Tables, gap_bin, tables
+from sweeper_node.belief.places.rates import Filter, RateBelief
 from sweeper_node.belief.watch import Watch
 
 MOST_SITES = 40
@@ -78,10 +78,11 @@ class Places:
         watch, state, mean, ages = self.watch, self.rates.filter, tables().mean, self.watch.backlogs(t)
         worth, yields = _appraise(state, tables(), ages, horizon, self.rates.hazard, weights)
         worth[:, BONUS] *= share * PAYOFF * self.floor.lap / horizon
-        busy = np.flatnonzero((self.found > 0) & (yields > yields.sum() / 200) & (watch.lookouts[:, 0] >= 0))
+        busy = np.flatnonzero(yields > yields.sum() / 200)
+        busy = busy[(self.found[busy] > 0) & (watch.lookouts[busy, 0] >= 0)]
         busy = busy[np.argsort(-yields[busy])[:MOST_SITES]]
         first, again = _curves(state, mean, busy, ages, times)
-        clock = np.tile(times, (len(busy), 1))
+        clock = times[None].repeat(len(busy), axis=0)
         self._foresee_clocks(t, times, busy, ages, first, clock, again)
         scale = weights[busy, None]
         sites = Sites(watch.spots[busy], watch.lookouts[busy], scale * first, clock, scale * again, np.ones(len(busy)))
@@ -91,17 +92,19 @@ class Places:
         merit[busy] = 0
         chosen, totals = self.blocks.gather(worth, merit)
         chosen, totals = np.concatenate([chosen, busy]), np.concatenate([totals, worth[busy]])
-        return sites, Prizes(watch.spots[chosen], watch.lookouts[chosen], totals)
+        return sites, Prizes(watch.spots[chosen], watch.lookouts.take(chosen, axis=0), totals)
 
     def _foresee_clocks(
         self, t: float, times: Floats, busy: Ints, ages: Floats, first: Floats, clock: Floats, again: Floats
     ) -> None:
         rows = np.flatnonzero(SINGLE_FILE[self.rates.filter.kind[busy]]).tolist()
+        if not rows:
+            return
         clocks = [self.clocks[patch] for patch in busy[rows].tolist()]
         for timer in clocks:
             timer.refit()
         odds, usual = np.exp(np.minimum([timer.log_odds for timer in clocks], 30)), 0.3
-        for _ in range(3 if rows else 0):  # where the other places run like clockwork, this one probably does too
+        for _ in range(3):  # where the other places run like clockwork, this one probably does too
             trust = odds * usual / (odds * usual + 1 - usual)
             usual = (trust.sum() + 0.3) / (np.count_nonzero(odds) + 1)
         for index, (row, timer) in enumerate(zip(rows, clocks, strict=True)):

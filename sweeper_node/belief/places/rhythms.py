@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 from sweeper_common.arrays import Floats, Ints
-from sweeper_node.belief.kinds import RATES
+from sweeper_node.belief.places.kinds import RATES
 
 DAY, SLOTS = 86_400, 48
 FINDS, EXPOSURE = range(2)  # the columns of a record of looks; exposure is the seconds' worth of events that they saw

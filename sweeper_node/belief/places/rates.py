@@ -14,8 +14,8 @@ from sweeper_common.arrays import Floats, Ints, Mask, compiled
 from sweeper_common.floor import Floor
 from sweeper_common.floor.lattice import Lattice, in_view
 from sweeper_common.floor.sight import ANY_HEADING, Sensor
-from sweeper_node.belief.kinds import KINDS, MOST_COUNTED, RATES, Tables, gap_bin, tables
-from sweeper_node.belief.rhythms import EXPOSURE, FINDS, NO_HABITS, Rhythms
+from sweeper_node.belief.places.kinds import KINDS, MOST_COUNTED, RATES, Tables, gap_bin, tables
+from sweeper_node.belief.places.rhythms import EXPOSURE, FINDS, NO_HABITS, Rhythms
 
 MEMORY = 20_000  # events on the whole floor, in the time that a patch keeps its rate
 NEIGHBOURHOOD = 2.5  # metres
@@ -107,12 +107,15 @@ class RateBelief:
         classes = self._classes().T
         fitted = classes @ self.filter.posterior + (STUBBORNNESS * classes.sum(axis=1) + 50)[:, None] * self._guess
         self.priors = fitted / fitted.sum(axis=1, keepdims=True)
-        self.reweigh()
+        self._find_neighbours()
 
     def reweigh(self) -> None:
-        """Bring the posteriors up to date with the priors and the likelihoods."""
-        floor = self.floor
+        """Bring the posteriors up to date with priors and likelihoods that were set from outside."""
         self._weigh()
+        self._find_neighbours()
+
+    def _find_neighbours(self) -> None:
+        floor = self.floor
         neighbourhood = Sensor(NEIGHBOURHOOD / floor.grid.resolution)
         self._nearness = _nearness(floor.free, floor.patches, neighbourhood, self.mean_rates())
         self._weigh()
@@ -121,7 +124,7 @@ class RateBelief:
         return np.column_stack([1 - self._nearness, self._nearness])
 
     def _weigh(self) -> None:
-        votes = self.filter.evidence.sum(axis=0) + np.log([kind.plausibility for kind in KINDS])
+        votes = np.einsum("pk->k", self.filter.evidence) + np.log([kind.plausibility for kind in KINDS])
         kinds = np.exp(votes - votes.max()) + ECCENTRICITY / len(KINDS)
         prior, (patches, trust, rates) = self.filter.prior, self._habits
         np.matmul(self._classes(), self.priors.astype(np.float32), out=prior)

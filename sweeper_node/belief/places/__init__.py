@@ -1,0 +1,1 @@
+"""The events that belong to places: their kinds, rates, clocks and daily rhythms."""
