@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import sys
 import zlib
 from collections.abc import Callable
 from functools import cache
@@ -36,6 +37,12 @@ def compiled(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Like `compiled`, but always merged into the caller, whose loop can then be vectorised."""
     return _compile(function, forceinline=True)
+
+
+def cache_marker(module: str) -> Path | None:
+    """A file to touch once all that a module needs is in the cache, or None if there is no cache."""
+    name = f"{_fingerprint(module)}-{sys.implementation.cache_tag}-numba{numba.__version__}.done"
+    return CACHES / name if _can_cache() else None
 
 
 def _compile(function: Function, **options: Any) -> Function:

@@ -2,7 +2,7 @@
 
 import difflib
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_origin
@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, fie
 
 from sweeper_common.errors import InputError
 
-MAX_YAML_BYTES = 1_000_000
+MAX_YAML_BYTES, MAX_NAMESPACES = 1_000_000, 16
 
 
 class Settings(BaseModel):
@@ -116,7 +116,7 @@ def read_parameters(path: str | Path, node_name: str) -> dict[str, Any]:
     A key without a value is not set, as for the node.
     """
     sections = [
-        values for name, values in _sections(read_yaml(path), path) if fnmatch(node_name, name.rpartition("/")[2])
+        values for name, values in node_sections(read_yaml(path), path) if fnmatch(node_name, name.rpartition("/")[2])
     ]
     if not sections:
         raise InputError(f"{path} has no parameters for this node; put them under '{node_name}: ros__parameters:'")
@@ -125,10 +125,16 @@ def read_parameters(path: str | Path, node_name: str) -> dict[str, Any]:
     return merged
 
 
-def _sections(tree: dict[str, Any], path: str | Path, depth: int = 8) -> Iterable[tuple[str, dict[str, Any]]]:
-    for name, branch in tree.items():
-        if not isinstance(branch, dict) or depth == 0:
-            raise InputError(f"{path}: '{name}' is outside any node's section; indent it under 'ros__parameters:'")
-        if isinstance(values := branch.get("ros__parameters"), dict):
-            yield str(name), values
-        yield from _sections({k: v for k, v in branch.items() if k != "ros__parameters"}, path, depth - 1)
+def node_sections(tree: Any, path: str | Path, names: tuple[str, ...] = ()) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each `ros__parameters` in a tree of namespaces, with the pattern of the nodes that it is for."""
+    if not isinstance(tree, dict) or len(names) > MAX_NAMESPACES:
+        raise InputError(f"{path}: '{'/'.join(names)}' must be under a node's name and 'ros__parameters:'")
+    for key, branch in tree.items():
+        if key != "ros__parameters":
+            yield from node_sections(branch, path, (*names, str(key)))
+        elif not names or not isinstance(branch, dict | None):
+            raise InputError(f"{path}: 'ros__parameters' needs a node's name above and keys below")
+        else:
+            pattern = "/".join(name.strip("/") for name in names)
+            is_bare = "/" not in names[0] and len(names) == 1 and pattern != "**"
+            yield f"/**/{pattern}" if is_bare else f"/{pattern}", branch or {}

@@ -17,7 +17,7 @@ from sweeper_common.errors import InputError
 from sweeper_common.ros.messages import seconds
 from sweeper_common.ros.parameter_files import sections
 from sweeper_common.ros.parameters import to_settings
-from sweeper_common.settings import read_yaml, suggestion
+from sweeper_common.settings import suggestion
 from sweeper_node.patrol.settings import NodeSettings
 
 NAV2_SERVERS = ("planner_server", "controller_server", "bt_navigator")
@@ -28,7 +28,7 @@ def examine(base_name: str, namespace: str, params: Path | None, duration: float
     """The problems found, by subject."""
     base = load_base(base_name) if base_name else None
     topics, values = (base.topics, base.sweeper_parameters()) if base else (Topics(), {})
-    file_sections = dict(sections(read_yaml(params), params)) if params else {}
+    file_sections = sections(params) if params else {}
     for pattern, section in file_sections.items():
         values |= section["ros__parameters"] if fnmatch("sweeper_node", pattern.rpartition("/")[2]) else {}
     values.pop("use_sim_time", None)

@@ -17,7 +17,7 @@ from rclpy.node import Node
 
 from sweeper_common.errors import InputError
 from sweeper_common.ros.parameters import to_parameter
-from sweeper_common.settings import read_yaml
+from sweeper_common.settings import node_sections, read_yaml
 
 
 def with_tidy_files(arguments: Sequence[str], folder: Path) -> list[str]:
@@ -25,7 +25,7 @@ def with_tidy_files(arguments: Sequence[str], folder: Path) -> list[str]:
     tidied = list(arguments)
     for index, path in _files(arguments):
         tidied[index] = str(folder / f"{index}.yaml")
-        Path(tidied[index]).write_text(yaml.safe_dump(dict(sections(read_yaml(path), path)), sort_keys=False))
+        Path(tidied[index]).write_text(yaml.safe_dump(sections(path), sort_keys=False))
     return tidied
 
 
@@ -33,7 +33,7 @@ def check_files_reach(node: Node, arguments: Sequence[str]) -> None:
     """Refuse a file that misspells the node's name. One meant for other nodes gets a warning."""
     name = node.get_name()
     for _, path in _files(arguments):
-        names = [pattern.rpartition("/")[2] for pattern, _ in sections(read_yaml(path), path)]
+        names = [pattern.rpartition("/")[2] for pattern in sections(path)]
         if not names or any(fnmatch(name, pattern) for pattern in names):
             continue
         if close := difflib.get_close_matches(name, [other.lower() for other in names], n=1, cutoff=0.85):
@@ -45,19 +45,10 @@ def _files(arguments: Sequence[str]) -> list[tuple[int, Path]]:
     return [(i + 1, Path(arguments[i + 1])) for i, word in enumerate(arguments[:-1]) if word == "--params-file"]
 
 
-def sections(tree: Any, path: Path, names: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
-    """Yield (node pattern, section) for each `ros__parameters` in a tree of namespaces."""
-    if not isinstance(tree, dict):
-        raise InputError(f"{path}: '{'/'.join(names)}' must be under a node's name and 'ros__parameters:'")
-    for key, branch in tree.items():
-        if key != "ros__parameters":
-            yield from sections(branch, path, (*names, str(key)))
-        elif not names or not isinstance(branch, dict | None):
-            raise InputError(f"{path}: 'ros__parameters' needs a node's name above and keys below")
-        elif values := dict(_flatten(branch or {})):
-            pattern = "/".join(name.strip("/") for name in names)
-            is_bare = "/" not in names[0] and len(names) == 1 and pattern != "**"
-            yield f"/**/{pattern}" if is_bare else f"/{pattern}", {"ros__parameters": values}
+def sections(path: Path) -> dict[str, Any]:
+    """The file as ROS would have it written: by node pattern, and with flat keys."""
+    flat = ((pattern, dict(_flatten(values))) for pattern, values in node_sections(read_yaml(path), path))
+    return {pattern: {"ros__parameters": values} for pattern, values in flat if values}
 
 
 def _flatten(values: dict[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

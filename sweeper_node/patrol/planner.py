@@ -7,22 +7,18 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from sweeper_common.arrays import Floats
 from sweeper_common.errors import InputError
 from sweeper_node import Sweeper
-from sweeper_node.belief.places import clocks
 from sweeper_node.patrol.background import in_background
-from sweeper_node.patrol.driving.actions import Pose
 from sweeper_node.patrol.perception.building import Building
 from sweeper_node.patrol.perception.doors import Doorway, doorways
 from sweeper_node.patrol.perception.landmarks import SAME_BUILDING, landmarks, likeness
-from sweeper_node.patrol.perception.senses import in_plain_view
+from sweeper_node.patrol.rehearsal import rehearsal
 from sweeper_node.patrol.settings import NodeSettings
 from sweeper_node.patrol.status import Status, error, warn
 from sweeper_node.patrol.store import State, Store
-from sweeper_node.patrol.thrift import release_compiler, release_heap
+from sweeper_node.patrol.thrift import release_heap
 from sweeper_node.policies.deep_r import QNetwork
 from sweeper_node.policies.dps_max.network import MapNetwork
 
@@ -54,7 +50,7 @@ class Planner:
             QNetwork.load(settings.model)  # a bad model is refused at start, not once a map has come
         elif settings.policy == "dps_max":
             MapNetwork.load(settings.model)
-        self.settings, self._store = settings, store
+        self.settings, self._store, self._rehearsal = settings, store, rehearsal()
         self._plan: Plan | None = None
         self._job: Future[Plan] | None = None
         self._tried: Building | None = None
@@ -129,22 +125,7 @@ class Planner:
             plan.sweeper.update_map(occupancy, keepout)
             may_be_doors = plan.sweeper.floor is not before and building.bounds == plan.building.bounds
             return replace(plan, building=building, shut=doorways(before, plan.sweeper.floor) if may_be_doors else ())
-        release_compiler()
-        _rehearse(Sweeper(occupancy, self.settings, keepout))
-        release_compiler()
-        release_heap()
+        self._rehearsal.result()
         sweeper = Sweeper(occupancy, self.settings, keepout)
         folder, recalled = self._store.recall(static, sweeper.recall) if self._store else (None, {})
         return Plan(sweeper, building, landmarks(static), folder, recalled)
-
-
-def _rehearse(understudy: Sweeper) -> None:
-    """Make each call once, so that nothing is left to compile while the robot drives."""
-    floor = understudy.floor
-    here = floor.point(floor.viewpoints[0])
-    for t, detections in enumerate(([here], None, [here])):
-        understudy.observe(t, *here, detections, [here], 0.0)
-        understudy.travel_time(understudy.goal())
-    clocks.rehearse()
-    understudy.recall(understudy.memory())
-    in_plain_view(floor, Pose(*here, 0.0), np.array([here]))
