@@ -17,9 +17,9 @@ def _between(rng: np.random.Generator, low: float, high: float) -> float:
     return math.exp(rng.uniform(math.log(low), math.log(high)))
 
 
-def random_floor_plan(rng: np.random.Generator) -> OccupancyMap:
-    """From a flat of 120 m² to a hall of 1,600, split into rooms again and again, with doors and furniture."""
-    area, aspect = _between(rng, 120, 1600), _between(rng, 1, 3)
+def random_floor_plan(rng: np.random.Generator, area: float | None = None) -> OccupancyMap:
+    """Split into rooms again and again, with doors and furniture. By default, of 120 to 1,600 m²."""
+    area, aspect = area or _between(rng, 120, 1600), _between(rng, 1, 3)
     shape = round(math.sqrt(area / aspect) / CELL), round(math.sqrt(area * aspect) / CELL)
     cells = np.full(shape, LETHAL, np.int8)
     cells[2:-2, 2:-2] = 0

@@ -21,10 +21,12 @@ from full_ros.stack import Goals, Launch, Track
 from sweeper_common.assets import asset
 from sweeper_common.floor import Floor
 from sweeper_common.maps import load_map
-from sweeper_common.ros.messages import to_header, to_pose
+from sweeper_common.ros import qos
+from sweeper_common.ros.messages import from_pose, to_header, to_pose
 from sweeper_common.ros.tf import TransformBuffer
 from sweeper_common.settings import read_parameters
 from sweeper_node import Sweeper, SweeperSettings
+from sweeper_node.sweeper import STOPS_SHORT
 from sweeper_sim.gazebo.plan import load_plan
 from sweeper_sim.ros.events import robot_settings
 from sweeper_sim.sweep import EventWorld, Robot, load_scenario, run_shift
@@ -56,6 +58,12 @@ def count_touches(probe, simulator):
     return touches
 
 
+def stays_on_purpose(run, chosen, track):
+    """The node is sweeping, and the last goal that it chose is where the robot stands."""
+    is_sweeping = chosen and track.points and run.status("sweeper_node", "message") == "sweeping"
+    return is_sweeping and math.dist(from_pose(chosen[-1].pose)[:2], track.points[-1]) < STOPS_SHORT
+
+
 def built_in_score(policy, scenario, seed, start, seconds):
     """The same events and start, on the built-in simulator."""
     world = EventWorld(Floor(MAP, robot_settings(None), KEEPOUT), load_scenario(scenario), seed)
@@ -76,6 +84,8 @@ def patrol(minutes: float = 30, simulator: str = "gz", policy: str = "deep_r", s
         goals, touches = Goals(probe), count_touches(probe, simulator)
         sweeper, roomba = Track(probe, "/sweeper"), Track(probe, "/roomba")
         driving = Track(probe, "/sweeper", goals.is_active)
+        chosen = probe.record(PoseStamped, "/sweeper/sweeper_node/goal", qos.latched())
+        unwilling = Track(probe, "/sweeper", lambda: not stays_on_purpose(run, chosen, sweeper))
         run = apartment(probe, simulator=simulator, scenario=scenario, policy=policy, seed=seed, real_time_factor=speed)
         run.until(lambda: goals.accepted_at, "the first goal")
         began, real_began, used = sweeper.time, time.monotonic(), run.cpu_seconds()
@@ -90,6 +100,7 @@ def patrol(minutes: float = 30, simulator: str = "gz", policy: str = "deep_r", s
             goals=Counter(goals.outcomes.values()),
             longest_standstill=sweeper.longest_standstill,
             longest_standstill_with_a_goal=driving.longest_standstill,
+            longest_standstill_not_chosen=unwilling.longest_standstill,
             contact_messages=len(touches),
             fell={"sweeper": sweeper.fell, "roomba": roomba.fell},
             nearest_to_stairs=sweeper.nearest_to(PLAN.stairs[0].box),
