@@ -46,6 +46,7 @@ class Progress(Enum):
 
 @dataclass
 class Trip:
+    origin: Point
     goal: Pose
     request: Request
     seconds: float  # expected
@@ -106,14 +107,20 @@ class Driver:
 
     def _send(self, goal: Pose, seconds: float) -> None:
         last = self._trip
-        if last is None:
+        if last is None or self._has_come_near(last):
             self._anchor, self._moved_at = self._position, self._now
         # A change of goal must not hide that Nav2 has answered none of them.
         heard_at = last.heard_at if last and not last.request.replies else self._now
-        self._trip = Trip(goal, self._navigator.send(goal), seconds, self._now, heard_at, last is not None)
+        request = self._navigator.send(goal)
+        self._trip = Trip(self._position, goal, request, seconds, self._now, heard_at, last is not None)
         self._counts["goals_sent"] += 1
         if not self._failures:
             self.trouble = None
+
+    def _has_come_near(self, trip: Trip) -> bool:
+        """That is progress too, however short the way was."""
+        now, at_first = (math.dist(point, trip.goal.point) for point in (self._position, trip.origin))
+        return now <= self.settings.goal_tolerance < at_first
 
     def _yield(self) -> None:
         self._trip, self._yield_until = None, self._now + self.settings.yield_time

@@ -7,7 +7,7 @@ import numpy as np
 
 from sweeper_common.arrays import Floats, Mask, Point
 from sweeper_common.floor import Floor
-from sweeper_common.floor.sight import Sensor, sees_each
+from sweeper_common.floor.sight import ALL_ROUND, Sensor, sees_each
 from sweeper_common.maps import Grid
 from sweeper_node.patrol.driving.actions import Pose
 from sweeper_node.patrol.perception.doors import Doors
@@ -70,7 +70,7 @@ class Senses:
 
 def in_plain_view(floor: Floor, pose: Pose, points: Floats) -> Mask:
     reach, half_angle = floor.sensor
-    sensor = Sensor(SURE_VIEW * reach, half_angle if half_angle > 3 else SURE_VIEW * half_angle)
+    sensor = Sensor(SURE_VIEW * reach, half_angle if half_angle >= ALL_ROUND else SURE_VIEW * half_angle)
     is_seen: Mask = np.hypot(*(points - pose.point).T) <= floor.robot.sensor_range
     cells = np.array([floor.cell(x, y) for x, y in points[is_seen]], np.int64)
     is_seen[is_seen] = sees_each(
