@@ -14,7 +14,7 @@ from sweeper_node.belief.forecast import BONUS, STEPS, STOCK, Prizes, Sites
 
 AFTERMATH = 0.45  # horizons between a route's end and the time at which what it left behind is valued
 LEFT_BEHIND = 0.5  # the worth of an event that is left behind, against one in hand
-HASTE = 0.45  # the share by which a find at the horizon is worth less than one now
+HASTE = 0.65  # the share by which a find at the horizon is worth less than one now
 LEG_WORTH = 0.03  # a route's first goal is where it has found this share of its worth
 WAIT = 1 / 16  # horizons for which a repeated stop waits
 

@@ -14,9 +14,10 @@ from sweeper_node.planning.routes import AFTERMATH, Roads, Start
 from sweeper_node.planning.search import search
 from sweeper_node.policies.policy import Decision, Situation
 
-HORIZON = 0.18  # laps, but always enough to cross the floor
+HORIZON = 0.21  # laps, but always enough to cross the floor
 REVIEW = 1 / 12  # horizons after which a goal is weighed again
-MOVES = 150  # of the search, for each decision
+SHORTEST_LEG = 1 / 40  # horizons to a goal, unless the route turns off sooner
+MOVES = 125  # of the search, for each decision
 
 Critic = Callable[[Options], Floats]  # each candidate's value, in detections
 
@@ -30,6 +31,7 @@ class Lookahead:
     def __init__(self, belief: Belief, critic: Critic, limit: RevisitLimit | None, rng: np.random.Generator) -> None:
         floor, robot, roadmap = belief.floor, belief.floor.robot, belief.floor.roadmap
         self.belief, self.critic, self.limit, self.rng = belief, critic, limit, rng
+        horizon = max(HORIZON * floor.lap, 1.2 * float(roadmap.seconds.max()), 12 * floor.hop)
         self.roads = Roads(
             seconds=roadmap.seconds,
             next_hop=roadmap.next_hop,
@@ -37,12 +39,12 @@ class Lookahead:
             neighbour_starts=roadmap.hops.indptr,
             neighbours=roadmap.hops.indices,
             width=floor.grid.shape[1],
-            horizon=max(HORIZON * floor.lap, 1.2 * float(roadmap.seconds.max()), 12 * floor.hop),
+            horizon=horizon,
             turn_rate=robot.turn_rate,
             half_angle=floor.sensor.half_angle,
-            shortest_leg=2 * robot.goal_tolerance / robot.speed,
+            shortest_leg=max(SHORTEST_LEG * horizon, 2 * robot.goal_tolerance / robot.speed),
         )
-        self._times = np.linspace(0, (1 + AFTERMATH) * self.roads.horizon, STEPS + 1)
+        self._times = np.linspace(0, (1 + AFTERMATH) * horizon, STEPS + 1)
         self._goal = -1
         self._unit, self._dps = 0.0, 0.0  # running means: of what routes gather, and of what they find per second
         self._onward: Ints = np.zeros(0, np.int16)
