@@ -16,4 +16,4 @@
     odometry_error: 1.0  # raise it on carpet, or for a base with no gyro
     map_error: 0.025
 
-    publish_initial_pose: false  # true hands the pose to AMCL once sure
+    publish_initial_pose: false  # true hands the pose to AMCL on arrival

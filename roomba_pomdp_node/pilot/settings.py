@@ -26,7 +26,7 @@ class NodeSettings(HomingSettings):
     enable_stamped_cmd_vel: bool | None = Field(
         default=None, description="Send TwistStamped. If not set: only for a TurtleBot 4 after Humble."
     )
-    publish_initial_pose: bool = Field(default=False, description="Once sure, hand the pose to AMCL on `initialpose`.")
+    publish_initial_pose: bool = Field(default=False, description="On arrival, hand the pose to AMCL on `initialpose`.")
     tf_broadcast: bool = Field(
         default=False, description="Publish the transform from the map to odometry. Not beside AMCL."
     )

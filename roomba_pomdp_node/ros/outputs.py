@@ -17,7 +17,7 @@ from roomba_pomdp_node.pilot.settings import NodeSettings
 from sweeper_common.arrays import Point
 from sweeper_common.ros.messages import to_header, to_pose, to_quaternion
 
-SURE, SURE_WITHIN = 0.99, 0.3  # confidence, and standard deviation in metres, at which AMCL is told
+SURE = 0.99  # confidence above which the other hypotheses are left out of the covariance
 TRANSFORM_TOLERANCE = 1.0  # s by which the transform is dated ahead, as AMCL's is
 GREEN, RED, BLUE = (0.1, 0.7, 0.2), (0.9, 0.1, 0.1), (0.1, 0.4, 0.9)
 
@@ -26,7 +26,7 @@ class Outputs:
     """Particles and markers are built only while someone listens."""
 
     def __init__(self, node: Node, settings: NodeSettings) -> None:
-        self._settings, self._handed_over = settings, False
+        self._settings = settings
         self._pose = node.create_publisher(PoseWithCovarianceStamped, "~/pose", 1)
         self._particles = node.create_publisher(PoseArray, "~/particles", 1)
         self._markers = node.create_publisher(MarkerArray, "~/markers", 1)
@@ -51,12 +51,9 @@ class Outputs:
             self._tf.publish(TFMessage(transforms=[link]))
 
     def hand_over(self, decision: Decision, now: float) -> None:
-        """Tell AMCL when it becomes sure, and again on arrival."""
-        tight = np.trace(decision.estimate.covariance[:2, :2]) < SURE_WITHIN**2
-        newly_sure = decision.confidence > SURE and tight and not self._handed_over
-        if self._amcl and (newly_sure or decision.mode is Mode.ARRIVED):
+        """Only an arrival is proof of the pose. Were a trip to end short, Nav2 would drive off on an earlier guess."""
+        if self._amcl and decision.mode is Mode.ARRIVED:
             self._amcl.publish(_pose_message(to_header(self._settings.global_frame, now), decision))
-        self._handed_over = bool(newly_sure or (self._handed_over and decision.confidence > 0.5))
 
     def _scene(self, header: Header, goal: Point | None, path: list[Point]) -> list[Marker]:
         markers = [Marker(header=header, action=Marker.DELETEALL)]

@@ -32,10 +32,11 @@ def test_finds_the_goal_and_hands_its_pose_to_amcl(probe):
 
     assert math.dist(bench.base.pose[:2], floors.FLAT_GOAL) <= 0.5
     assert bench.command == STOP
-    x, y, heading = from_pose(handed[-1].pose.pose)
+    [proven] = handed  # and no guess before it
+    x, y, heading = from_pose(proven.pose.pose)
     assert math.dist((x, y), bench.base.pose[:2]) < 0.4
     assert abs(math.remainder(heading - bench.base.pose[2], math.tau)) < 0.3
-    assert 0 < handed[-1].pose.covariance[0] < 0.1
+    assert 0 < proven.pose.covariance[0] < 0.1
     assert particles[-1].header.frame_id == "map"
     assert {"goal", "stairs"} <= {marker.ns for marker in markers[-1].markers}
     origin = links[-1].transforms[0].transform.translation  # odometry began where the robot did

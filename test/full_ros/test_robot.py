@@ -44,7 +44,7 @@ def start_base(probe, floor_map):
 def test_a_lost_robot_escapes_hands_its_pose_to_amcl_and_then_sweeps(tmp_path):
     need("ros_gz_bridge")
     building = two_rooms()
-    building.occupancy[40:, :25] = 100  # or the two rooms could not be told apart
+    building.occupancy[40:, :25] = building.occupancy[45:, 75:95] = 100  # or the square rooms have look-alike corners
     floor_map, base = save_map(building, tmp_path), tmp_path / "base.yaml"
     base.write_text(yaml.safe_dump(BASE))
     with Probe("/roomba") as probe:
