@@ -5,6 +5,7 @@ Beside a Nav2 that is running and localised, with detections as a PoseArray in t
     python examples/own_navigator.py MAP.yaml [KEEPOUT.yaml]
 """
 
+import signal
 import sys
 
 import rclpy
@@ -23,8 +24,11 @@ def patrol(navigator: BasicNavigator, sweeper: Sweeper) -> None:
     navigator.create_subscription(
         PoseArray, "detections", lambda found: detections.extend((p.position.x, p.position.y) for p in found.poses), 10
     )
+    # A KeyboardInterrupt that strikes inside rclpy comes out as some other error, so Ctrl-C only leaves a note.
+    interrupts: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
     goal, next_look = None, 0.0
-    while True:
+    while not interrupts:
         rclpy.spin_once(navigator, timeout_sec=0.1)
         now = navigator.get_clock().now().nanoseconds * 1e-9
         if now < next_look or not (robot := transforms.lookup("map", "base_link")):
@@ -40,17 +44,15 @@ def patrol(navigator: BasicNavigator, sweeper: Sweeper) -> None:
             goal = chosen
             pose = to_pose(*goal, sweeper.arrival_heading())
             navigator.goToPose(PoseStamped(header=to_header("map", now), pose=pose))
+    navigator.cancelTask()
 
 
 def main() -> None:
     sweeper = Sweeper.from_map(*remove_ros_args(sys.argv)[1:], goal_tolerance=0.5, turn_rate=1.4)
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)  # so that Ctrl-C can still cancel the goal
     navigator = BasicNavigator()
-    try:
-        navigator.waitUntilNav2Active(localizer="bt_navigator")  # "amcl" would reset the pose to the origin
-        patrol(navigator, sweeper)
-    except KeyboardInterrupt:
-        navigator.cancelTask()
+    navigator.waitUntilNav2Active(localizer="bt_navigator")  # "amcl" would reset the pose to the origin
+    patrol(navigator, sweeper)
 
 
 if __name__ == "__main__":

@@ -72,6 +72,7 @@ def test_the_example_patrols(idle_nav2):
     assert example.running
     assert "failed" not in goals.outcomes.values()
     assert example.stop() == 0
+    run.until(lambda: "cancelled" in list(goals.outcomes.values())[before:], "Ctrl-C to cancel the goal", 10)
 
 
 def test_the_escape_node_waits_beside_a_robot(probe):
