@@ -10,17 +10,15 @@ from sweeper_node.planning.search import MOST_CANDIDATES
 from sweeper_node.policies.lookahead import Critic
 
 STATE_SHAPE = MOST_CANDIDATES, len(FEATURES) + 1  # see `ReplayScorer`
-ADVICE = 0.5  # the share of the difference in route worth that a choice is paid or charged
 MOST_REWARD = 1.5  # units. One windfall must not outweigh a shift.
 
 
 class Explorer:
     """A critic for one shift, which sometimes overrules the one that it wraps.
 
-    The reward is detections, shaped in two ways, and counted in the unit of the decision that earned it, so that
-    rich and poor floors teach alike. It adds the curiosity of the patches seen: a discovery pays over thousands of
-    decisions, too far for bootstrapping to carry. And it leans towards the search's advice, by a term whose mean
-    is zero, so that the network overrules the search only on good evidence.
+    The reward is detections, shaped in two ways. It adds the curiosity of the patches seen: a discovery pays over
+    thousands of decisions, too far for bootstrapping to carry. And it leans towards the search's advice, by a term
+    whose mean is zero, so that the network overrules the search only on good evidence.
     """
 
     def __init__(self, critic: Critic, epsilon: float, rng: np.random.Generator) -> None:
@@ -41,7 +39,7 @@ class Explorer:
         if self._curiosity is not None:
             self._shaping += float(self._curiosity[belief.watch.seen > self._rows[-1][2]].sum())
         earned = belief.tally.sum() + self._shaping
-        self._shaping += ADVICE * float(options.route_worth[action] - chances @ options.route_worth)
+        self._shaping += float(options.route_worth[action] - chances @ options.route_worth)
         self._curiosity = belief.places.curiosity
         self._states.append(np.zeros(STATE_SHAPE, np.float16))
         self._states[-1][:count] = np.column_stack([options.features, chances])
@@ -51,10 +49,12 @@ class Explorer:
     def experience(self) -> dict[str, Tensor]:
         """The columns for `Replay.add`."""
         action, earned, time, unit = torch.tensor(self._rows, dtype=torch.float64).T
-        reward, seconds = (earned.diff(append=earned[-1:]) / unit).clamp(max=MOST_REWARD), time.diff(append=time[-1:])
+        # One unit for each shift, so that rich and poor floors teach alike. Each decision's own would shrink as the
+        # floor is emptied, and so hide what a greedy choice costs.
+        reward = (earned.diff(append=earned[-1:]) / unit.mean()).clamp(max=MOST_REWARD)
         return {
             "state": torch.from_numpy(np.stack(self._states)),
             "action": action,
             "reward": reward,
-            "seconds": seconds,
+            "seconds": time.diff(append=time[-1:]),
         }

@@ -9,7 +9,7 @@ class TrainingSettings(RunSettings):
     guided_share: float = Field(0.5, ge=0, le=1, description="The first shifts are driven by `planner`, off-policy.")
     epsilon: float = Field(0.35, ge=0.01, le=0.9, description="The chance of trying a goal that is not the best.")
     replay: int = Field(300_000, ge=1000, le=10_000_000, description="Decisions kept for replay.")
-    steps: int = Field(3, ge=1, le=100, description="Decisions that a transition spans. The slides have 1.")
+    steps: int = Field(12, ge=1, le=100, description="Decisions that a transition spans. The slides have 1.")
     batch: int = Field(512, ge=16, le=65_536, description="Transitions in one gradient step.")
     reuse: float = Field(20, gt=0, le=10_000, description="How often a transition is replayed, on average.")
     learning_rate: float = Field(3e-3, gt=0, le=1, description="Adam's first rate. It falls to zero along a cosine.")
