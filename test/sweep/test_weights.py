@@ -14,8 +14,9 @@ BUSY_WEST = scenario({"rate": 0.06, "places": [WEST], **BRIEF}, {"rate": 0.02, "
 
 
 def share_found_in_the_east(robot):
-    found = shift(robot, BUSY_WEST, 5400).found
-    return np.mean(found[found[:, 0] > 2700, 1] > 9)
+    """In the third hour. An unlucky robot takes one to see its first event there."""
+    found = shift(robot, BUSY_WEST, 10800).found
+    return np.mean(found[found[:, 0] > 7200, 1] > 9)
 
 
 def test_a_weighty_zone_wins_over_a_busier_place():
