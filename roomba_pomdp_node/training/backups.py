@@ -173,8 +173,8 @@ class ValueIteration:
             entry = self._new_phase(touching=True)
             copy_phase(guide, int(ranked[0]), entry)
         else:
-            rate = rng.choice([-1.0, 1.0]) * rng.choice([1.0, 1.0, 0.7, 0.5])
-            entry = self._new_phase(True, rng.choice([world.MAX_SPEED, world.MAX_SPEED, 2.0]), rate)
+            rate = float(rng.choice([-1.0, 1.0]) * rng.choice([1.0, 1.0, 0.7, 0.5]))
+            entry = self._new_phase(True, float(rng.choice([world.MAX_SPEED, world.MAX_SPEED, 2.0])), rate)
         exits, after, _ = play_phase(self.task.room, guide, belief, entry, self.task.noise)
         following = int(guide.link[ranked[0]])
         size = int(np.interp(self.backups, (0, self.planned_backups), TRIAL_SIZES))

@@ -64,7 +64,7 @@ def _rate_maps(findings: Findings, per_hour: dict[str, Floats], places: Floats) 
         shown = findings.events[thinned(len(findings.events), MOST_DOTS), 1:3]
         return [findings.backdrop.draw("Detections", maps.dots("earlier", shown), pins=places)]
     patches, figures = findings.patches, []
-    top = charts.round_step(max(max(rate.max() for rate in per_hour.values()) / patches.area, 1e-3))
+    top = charts.round_step(max(max(float(rate.max()) for rate in per_hour.values()) / patches.area, 1e-3))
     legend = maps.colour_bar(maps.WARM, [f"{top / 10**n:g}" for n in (2, 1, 0)], "events per hour and m²")
     for name, rate in per_hour.items():
         shares = 1 + np.log10(np.maximum(rate / patches.area / top, 1e-2)) / 2

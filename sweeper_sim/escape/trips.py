@@ -68,7 +68,7 @@ class Scene:
             places = places[np.hypot(*(places - away_from).T) > 1.0]
         if not len(places):
             raise InputError("the map has no room to put the robot down, a metre or more from the goal")
-        x, y = self.rng.choice(places).tolist()
+        x, y = places[self.rng.choice(len(places))].tolist()
         return x, y, self.rng.uniform(-math.pi, math.pi)
 
     def _furnished(self, pieces: int) -> Terrain:
@@ -80,7 +80,7 @@ class Scene:
         for _ in range(pieces):
             places = np.argwhere((walls > 0.8) & clear_of_goal)
             if len(places):
-                row, column = self.rng.choice(places)
+                row, column = places[self.rng.choice(len(places))]
                 gap = np.hypot(rows - row, columns - column) * terrain.resolution - FURNITURE_RADIUS - terrain.radius
                 np.minimum(walls, gap, out=walls)
         return terrain._replace(walls=walls)

@@ -26,7 +26,7 @@ class EventWorld:
         self.floor, self.scenario, self.seed = floor, scenario, seed
         self.clear = floor.free  # the cells that sight passes through; a shut door takes some away
         self._rng, self._noise = (np.random.default_rng([seed, stream]) for stream in range(2))
-        self.start = floor.point(self._rng.choice(np.flatnonzero(floor.drivable)))
+        self.start = floor.point(int(self._rng.choice(np.flatnonzero(floor.drivable))))
         self.sources = [(Walkers if s.kind == "litter" else Sites)(floor, s, self._rng) for s in scenario.sources]
         self._walkers = [source for source in self.sources if isinstance(source, Walkers)]
         self.generated, self.detected, self.delay = 0, 0, 0.0

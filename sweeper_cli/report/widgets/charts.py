@@ -21,7 +21,7 @@ def round_step(least: float) -> float:
 
 def curves(title: str, x_label: str, series: Mapping[str, tuple[Floats, Floats]]) -> Element:
     """Each series is its x and its y, both from 0 up."""
-    width, top = (max(points[axis].max() for points in series.values()) or 1.0 for axis in (0, 1))
+    width, top = (max(float(points[axis].max()) for points in series.values()) or 1.0 for axis in (0, 1))
     top, lines = _ceiling(top), []
     for colour, (x, y) in zip(COLOURS, series.values(), strict=False):
         kept = thinned(len(x), MOST_POINTS)

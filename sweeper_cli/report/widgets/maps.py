@@ -34,7 +34,8 @@ class Backdrop:
 
     @staticmethod
     def around(points: ArrayLike, picture: Element | None = None) -> "Backdrop":
-        low, high = np.min(points, axis=0), np.max(points, axis=0)
+        corners = np.asarray(points, float)
+        low, high = corners.min(axis=0), corners.max(axis=0)
         margin = np.maximum(0.02 * (high - low).max(), (max(2.0, 0.25 * (high - low).max()) - (high - low)) / 2)
         return Backdrop(picture, low - margin, high + margin)
 

@@ -12,9 +12,12 @@ make_test_prefix() {
         return
     fi
     "$conda" create --yes --prefix "$env" --override-channels --channel conda-forge \
-        --file "$toolchain/gazebo.txt"
-    # Both gz-msgs 10 and 11 are installed, and each process would register every type twice.
-    rm "$env/share/gz/protos/gz-msgs11.gz_desc"
+        "python=$version" pip gz-transport14-python gz-msgs11-python
+    # Harmonic's build embeds an older Python, so it gets a prefix of its own and none of our libraries.
+    "$conda" create --yes --prefix "$env/gazebo" --override-channels --channel conda-forge gz-sim8=8.10
+    rm -f "$env/bin/gz"
+    printf '#!/usr/bin/env bash\nunset LD_LIBRARY_PATH\nPATH=%q:$PATH exec gz "$@"\n' "$env/gazebo/bin" >"$env/bin/gz"
+    chmod +x "$env/bin/gz"
 }
 
 install_ros_wheels() {
@@ -23,7 +26,7 @@ install_ros_wheels() {
     sed -i 's|"/opt/python/[^"]*"|""|' "$env"/share/*/cmake/*generator_pyExport.cmake
 }
 
-install_test_tools() { pip_install --editable "$root[train,test]" "$torch"; }
+install_test_tools() { pip_install --editable "$root[train,test]"; }
 
 # Builds the interface package $package from our declarations, unless ROS already has the real one.
 build_interface() {
@@ -42,7 +45,7 @@ build_interface() {
 
 use_test_environment() {
     env=$root/.envs/test${ros:+-$ros}
-    step python make_test_prefix "$toolchain/gazebo.txt"
+    step python make_test_prefix "$root/.python-version" "$toolchain/environment.sh"
     step package install_test_tools "$root/setup.py"
     export PATH=$env/bin:$PATH
     command -v gz >/dev/null ||
