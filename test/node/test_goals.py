@@ -129,14 +129,15 @@ def test_a_goal_that_succeeds_at_the_end_of_the_old_path_is_sent_again(rig):
     assert rig.count("goals_failed") == 0
 
 
-def test_instant_answers_do_not_make_it_spin(rig):
-    for fate in (fates.Fate(gap=math.inf), fates.WRONG_FRAME):
-        rig.nav2.always, goals = fate, len(rig.nav2.goals)
-        rig.run(60)
-        assert len(rig.nav2.goals) - goals < 30
-        assert rig.level > 0
-        rig.nav2.always = None
-        rig.expect_sweeping()
+@pytest.mark.parametrize("fate", [fates.Fate(gap=math.inf), fates.WRONG_FRAME], ids=["success", "abort"])
+def test_instant_answers_do_not_make_it_spin(rig, fate):
+    rig.nav2.always, goals = fate, len(rig.nav2.goals)
+    rig.run_until(lambda: rig.level > 0, "warning", 30)  # a goal where the robot stands may clear it for a while
+    began = len(rig.nav2.goals)
+    rig.run(60)
+    assert max(began - goals, len(rig.nav2.goals) - began) < 30
+    rig.nav2.always = None
+    rig.expect_sweeping()
 
 
 @pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM])
