@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sweeper_node.training.run import Run
 
 SettingsOf = Callable[[Any], Any]  # from a class of settings, to those that the command gives
+WEAK = 0.9  # of the rival's detections
 
 
 def train(
@@ -58,6 +59,9 @@ def train(
                 reported += 1
     usage = f"`sweeper simulate --policy {policy.lower()} --model`, or the node's `policy` and `model` parameters"
     print(f"The network is {trainer.model}. Use it with {usage}.")
+    if (gain := trainer.record["curve"][-1][f"dps_over_{trainer.rival}"]) < WEAK:
+        advice = f"keep `policy: {trainer.rival}`, or train with more --shifts in a new --out"
+        print(f"warning: it detects only {gain:.0%} as much as {trainer.rival}; {advice}", file=sys.stderr)
 
 
 def _deep_r(

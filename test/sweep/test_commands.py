@@ -82,7 +82,9 @@ def test_benchmark(cli):
 
 def test_train_then_use(cli):
     Path("tiny.yaml").write_text("shifts: 2\ncheckpoints: 1\ntest_shifts: 1\nreplay: 1000\n")
-    assert cli("train", "--settings", "tiny.yaml", "--laps", "0.5", "--out", "run", "--jobs", "1")[0] == 0
+    code, _, errors = cli("train", "--settings", "tiny.yaml", "--laps", "0.5", "--out", "run", "--jobs", "1")
+    assert code == 0
+    assert "as much as planner; keep `policy: planner`" in errors  # two shifts teach next to nothing
     assert [point["shifts"] for point in json.loads(Path("run/deep_r.json").read_text())["curve"]] == [0, 2]
     assert cli("simulate", "--model", "run/deep_r.onnx", *SHORT)[0] == 0
 
