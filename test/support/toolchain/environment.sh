@@ -26,7 +26,7 @@ install_ros_wheels() {
     sed -i 's|"/opt/python/[^"]*"|""|' "$env"/share/*/cmake/*generator_pyExport.cmake
 }
 
-install_test_tools() { pip_install --editable "$root[train,test]"; }
+install_test_tools() { pip_install --editable "$root[test]"; }
 
 # Builds the interface package $package from our declarations, unless ROS already has the real one.
 build_interface() {
@@ -39,12 +39,13 @@ build_interface() {
     cmake -S "$source" -B "$source/build" -Wno-dev -DNAME="$package" -DBUILD_TESTING=OFF \
         -DCMAKE_PREFIX_PATH="$env" -DCMAKE_INSTALL_PREFIX="$env" \
         -DPython3_EXECUTABLE="$env/bin/python"
-    cmake --build "$source/build" --parallel "$(nproc)"
+    cmake --build "$source/build"
     cmake --install "$source/build"
 }
 
 use_test_environment() {
     env=$root/.envs/test${ros:+-$ros}
+    unset PYTHONDONTWRITEBYTECODE  # or each of a hundred node processes would parse the whole package again
     step python make_test_prefix "$root/.python-version" "$toolchain/environment.sh"
     step package install_test_tools "$root/setup.py"
     export PATH=$env/bin:$PATH
@@ -58,13 +59,20 @@ use_test_environment() {
         step rclpy install_ros_wheels "$toolchain/ros-wheels.txt"
     else
         say "rclpy wheels exist for Linux on x86_64 only; source a ROS 2 to run the node tests"
+        step torch install_training "$root/setup.py"
         return
     fi
     command -v c++ >/dev/null || die "the node tests need a C++ compiler and make (build-essential)"
     export AMENT_PREFIX_PATH=${AMENT_PREFIX_PATH:+$AMENT_PREFIX_PATH:}$env
+    # These take minutes, and each keeps only one core busy.
+    step torch install_training "$root/setup.py" &
+    local job jobs=($!) status=0
     for package in $(ls "$interfaces"); do
-        step "$package" build_interface "$interfaces/$package"/*/*
+        step "$package" build_interface "$interfaces/$package"/*/* &
+        jobs+=($!)
     done
+    for job in "${jobs[@]}"; do wait "$job" || status=$?; done
+    return "$status"
 }
 
 # Test nodes must never reach a real robot: give them a network of their own where the system
